@@ -1,0 +1,65 @@
+// Package column allocates and walks the large, pointer-free arrays that a heap graph is made of.
+package column
+
+import (
+	"runtime"
+	"sync"
+	"unsafe"
+)
+
+const (
+	// hugePage is the size from which the kernel can back an array with huge pages. Faulting in a
+	// fresh array 4 KiB at a time costs as much as parsing its contents.
+	hugePage = 2 << 20
+
+	// worthCollecting is the size from which an array should take the place of dead ones. The
+	// collector would wait for the heap to double, though it has next to nothing to scan.
+	worthCollecting = 24 << 20
+
+	// worthSplitting is the number of items that pays for waking another core.
+	worthSplitting = 1 << 15
+)
+
+// Make returns n zero values.
+func Make[T any](n int) []T {
+	var item T
+	size := n * int(unsafe.Sizeof(item))
+	if size >= worthCollecting {
+		runtime.GC()
+	}
+	items := make([]T, n)
+	if size >= hugePage/2 {
+		adviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&items[0])), size))
+	}
+	return items
+}
+
+// Resize returns a copy of items that is n long.
+func Resize[T any](items []T, n int) []T {
+	resized := Make[T](n)
+	copy(resized, items)
+	return resized
+}
+
+// Split calls work on all cores at once, with ranges that together cover 0 to n, and waits.
+func Split(n int, work func(from, to int)) {
+	parts := min(runtime.GOMAXPROCS(0), n/worthSplitting+1)
+	var group sync.WaitGroup
+	for part := 1; part < parts; part++ {
+		group.Go(func() { work(n*part/parts, n*(part+1)/parts) })
+	}
+	work(0, n/parts)
+	group.Wait()
+}
+
+// Bits is a set of small numbers.
+type Bits []uint64
+
+// NewBits returns an empty set with room for the numbers below n.
+func NewBits(n int) Bits { return Make[uint64](n/64 + 1) }
+
+// Has reports whether i is in the set.
+func (b Bits) Has(i uint32) bool { return b[i/64]&(1<<(i%64)) != 0 }
+
+// Add puts i in the set.
+func (b Bits) Add(i uint32) { b[i/64] |= 1 << (i % 64) }

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package column
+
+// adviseHugePages has nothing to ask for outside Linux.
+func adviseHugePages([]byte) {}

@@ -1,0 +1,238 @@
+package snapshot
+
+import (
+	"math"
+	"slices"
+
+	"github.com/heapscope/heapscope/internal/column"
+)
+
+func (r *reader) readNodes(in *input) error {
+	g, fields := r.graph, r.header.Meta.NodeFields
+	at, err := positions("nodes", fields, standardMeta().NodeFields)
+	if err != nil {
+		return err
+	}
+	types, err := r.nodeTypes(at[0])
+	if err != nil {
+		return err
+	}
+	optional := []optionalColumn{
+		optionalField(fields, detachednessField, &g.Detachedness),
+		optionalField(fields, traceField, &g.TraceIDs),
+	}
+	if g.Engine != nil {
+		if _, err := positions("nodes", fields, []string{lastUseField, generationField}); err != nil {
+			return err
+		}
+		optional = append(optional,
+			optionalField(fields, lastUseField, &g.Engine.LastUse),
+			optionalField(fields, generationField, &g.Engine.Generations))
+	}
+	if err := expect(in, '['); err != nil {
+		return err
+	}
+	_, err = readTable(in, table{
+		name: "nodes", width: len(fields), claimed: int(*r.header.NodeCount),
+		resize: func(rows int) {
+			g.Types = column.Resize(g.Types, rows)
+			g.Names = column.Resize(g.Names, rows)
+			g.IDs = column.Resize(g.IDs, rows)
+			g.Sizes.small = column.Resize(g.Sizes.small, rows)
+			g.FirstEdge = column.Resize(g.FirstEdge, rows+1)
+			for _, c := range optional {
+				c.resize(rows)
+			}
+		},
+		store: func(first int, values []uint64) error {
+			for _, c := range optional {
+				c.store(first, values)
+			}
+			return r.storeNodes(first, values, len(fields), at, types)
+		},
+	})
+	return err
+}
+
+// nodeTypes returns the NodeType for each of the file's type numbers.
+func (r *reader) nodeTypes(field int) ([]NodeType, error) {
+	names, err := enumeration("nodes", r.header.Meta.NodeTypes, field)
+	if err != nil {
+		return nil, err
+	}
+	known := nodeTypeNames()
+	types := make([]NodeType, len(names))
+	for i, name := range names {
+		if !slices.Contains(known, name) {
+			known = append(known, name)
+		}
+		types[i] = NodeType(slices.Index(known, name))
+	}
+	r.graph.TypeNames = known
+	return types, nil
+}
+
+// storeNodes goes field by field, as short loops keep their state in registers. It leaves each
+// node's number of edges in the FirstEdge of the next.
+func (r *reader) storeNodes(first int, values []uint64, width int, at []int, types []NodeType) error {
+	g, end := r.graph, first+len(values)/width
+	if highest := gather(g.Types[first:end], values[at[0]:], width); highest >= uint64(len(types)) {
+		return damaged("a node has type %d, which its header does not list", highest)
+	}
+	for n, number := range g.Types[first:end] {
+		g.Types[first+n] = types[number]
+	}
+	r.sawName(gather(g.Names[first:end], values[at[1]:], width))
+	if highest := gather(g.IDs[first:end], values[at[2]:], width); highest > math.MaxUint32 {
+		return damaged("a node has the id %d, which needs more than 32 bits", highest)
+	}
+	if gather(g.Sizes.small[first:end], values[at[3]:], width) >= inLarge {
+		r.mu.Lock()
+		for n := first; n < end; n++ {
+			g.Sizes.Set(Node(n), values[(n-first)*width+at[3]])
+		}
+		r.mu.Unlock()
+	}
+	if highest := gather(g.FirstEdge[first+1:end+1], values[at[4]:], width); highest > MaxEdges {
+		return damaged("a node claims %s edges", grouped(highest))
+	}
+	return nil
+}
+
+// gather fills a column with every width'th value, and returns the highest.
+func gather[T ~uint8 | ~uint32](into []T, values []uint64, width int) (highest uint64) {
+	at := 0
+	for i := range into {
+		value := values[at]
+		into[i] = T(value)
+		highest = max(highest, value)
+		at += width
+	}
+	return highest
+}
+
+// optionalColumn fills a column from a node field, or does nothing if the file lacks the field.
+type optionalColumn struct {
+	resize func(rows int)
+	store  func(first int, values []uint64)
+}
+
+func optionalField[T ~uint8 | ~uint32](fields []string, name string, into *[]T) optionalColumn {
+	at, width := slices.Index(fields, name), len(fields)
+	if at < 0 {
+		return optionalColumn{func(int) {}, func(int, []uint64) {}}
+	}
+	return optionalColumn{
+		resize: func(rows int) { *into = column.Resize(*into, rows) },
+		store:  func(first int, values []uint64) { gather((*into)[first:first+len(values)/width], values[at:], width) },
+	}
+}
+
+func (r *reader) readEdges(in *input) error {
+	g, fields := r.graph, r.header.Meta.EdgeFields
+	at, err := positions("edges", fields, standardMeta().EdgeFields)
+	if err != nil {
+		return err
+	}
+	names, err := enumeration("edges", r.header.Meta.EdgeTypes, at[0])
+	if err != nil {
+		return err
+	}
+	nodes, err := r.nodeOffsets()
+	if err != nil {
+		return err
+	}
+	types := new(edgeTypeTable)
+	for i, name := range names {
+		t := InternalEdge // what DevTools makes of a type that it does not know: named and strong
+		if known := slices.Index(edgeTypeNames(), name); known >= 0 {
+			t = EdgeType(known)
+		}
+		types[i] = edgeTypeEntry{link: NewLink(t, 0)}
+		if !t.Numbered() {
+			types[i].nameMask = math.MaxUint32
+		}
+	}
+	if err := expect(in, '['); err != nil {
+		return err
+	}
+	width := len(fields)
+	_, err = readTable(in, table{
+		name: "edges", width: width, claimed: int(*r.header.EdgeCount),
+		resize: func(rows int) {
+			g.Links = column.Resize(g.Links, rows)
+			g.EdgeNames = column.Resize(g.EdgeNames, rows)
+		},
+		store: func(first int, values []uint64) error {
+			end := first + len(values)/width
+			links, edgeNames := g.Links[first:end], g.EdgeNames[first:end]
+			if !nodes.gather(links, values[at[2]:], width) {
+				return damaged("an edge leads to a node that it does not have")
+			}
+			if highest := gather(edgeNames, values[at[1]:], width); highest > math.MaxUint32 {
+				return damaged("an edge has the name %d, which needs more than 32 bits", highest)
+			}
+			highestType, highestName := types.apply(links, edgeNames, values[at[0]:], width)
+			if highestType >= uint64(len(names)) {
+				return damaged("an edge has type %d, which its header does not list", highestType)
+			}
+			r.sawName(uint64(highestName))
+			return nil
+		},
+	})
+	return err
+}
+
+// edgeTypeTable is indexed by a file's type numbers.
+type edgeTypeTable [256]edgeTypeEntry
+
+type edgeTypeEntry struct {
+	link     Link
+	nameMask Name // 0 if the name is an index
+}
+
+// apply adds their types to links.
+func (t *edgeTypeTable) apply(links []Link, names []Name, numbers []uint64, width int) (highestType uint64, highestName Name) {
+	names = names[:len(links)]
+	at := 0
+	for i := range links {
+		number := numbers[at]
+		entry := &t[uint8(number)]
+		links[i] |= entry.link
+		highestType = max(highestType, number)
+		highestName = max(highestName, names[i]&entry.nameMask)
+		at += width
+	}
+	return highestType, highestName
+}
+
+// nodeOffsets turns offsets into the "nodes" array into nodes, by multiplying where it would divide.
+type nodeOffsets struct{ width, inverse, count uint64 }
+
+func (r *reader) nodeOffsets() (nodeOffsets, error) {
+	width := uint64(len(r.header.Meta.NodeFields))
+	if width == 0 || width > 64 {
+		return nodeOffsets{}, damaged("its header lists %d fields for a node", width)
+	}
+	// The quotient is exact for the multiples of width below MaxNodes*width, and node checks it.
+	return nodeOffsets{width: width, inverse: 1<<35/width + 1, count: *r.header.NodeCount}, nil
+}
+
+func (o nodeOffsets) node(offset uint64) (Node, bool) {
+	n := offset * o.inverse >> 35
+	return Node(n), n < o.count && n*o.width == offset
+}
+
+// gather sets the targets of links from every width'th value, and reports whether all are nodes.
+func (o nodeOffsets) gather(links []Link, offsets []uint64, width int) bool {
+	at := 0
+	for i := range links {
+		n, ok := o.node(offsets[at])
+		if !ok {
+			return false
+		}
+		links[i] = NewLink(0, n)
+		at += width
+	}
+	return true
+}
