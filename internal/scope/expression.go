@@ -52,6 +52,9 @@ func (r *resolver) expression(node ast.Expression) {
 	case *ast.CallExpression:
 		r.call(n)
 	case *ast.NewExpression:
+		if next := r.nextToken(r.Offset(n.New) + len("new")); r.followedBy(next, "import") && r.followedBy(next+len("import"), "(") {
+			r.fail(n, "Cannot use new with import")
+		}
 		r.expression(n.Callee)
 		r.expressions(n.ArgumentList)
 	case *ast.BinaryExpression:
