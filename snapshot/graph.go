@@ -9,7 +9,6 @@ package snapshot
 
 import (
 	"iter"
-	"math"
 	"strconv"
 )
 
@@ -23,7 +22,7 @@ const Root Node = 0
 const MaxNodes = 1 << 28
 
 // MaxEdges is the most edges that a Graph can hold.
-const MaxEdges = math.MaxInt32
+const MaxEdges = 2_000_000_000
 
 // Edge is a position in a Graph's edge columns.
 type Edge uint32

@@ -52,14 +52,7 @@ func Split(n int, work func(from, to int)) {
 	group.Wait()
 }
 
-// Bits is a set of small numbers.
-type Bits []uint64
-
-// NewBits returns an empty set with room for the numbers below n.
-func NewBits(n int) Bits { return Make[uint64](n/64 + 1) }
-
-// Has reports whether i is in the set.
-func (b Bits) Has(i uint32) bool { return b[i/64]&(1<<(i%64)) != 0 }
-
-// Add puts i in the set.
-func (b Bits) Add(i uint32) { b[i/64] |= 1 << (i % 64) }
+// Reuse returns the memory of items, contents included, as another type of the same size.
+func Reuse[To, From ~uint32](items []From) []To {
+	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(items))), len(items))
+}
