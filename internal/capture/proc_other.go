@@ -1,0 +1,24 @@
+//go:build !linux
+
+package capture
+
+import (
+	"errors"
+	"runtime"
+	"syscall"
+)
+
+func dieWithParent(*syscall.SysProcAttr) {}
+
+func availableMemory() uint64 { return 0 }
+
+func listeningAddresses(int) []string { return nil }
+
+func commandLine(int) string { return "" }
+
+func openInspector(pid int) error { return checkNode(pid) }
+
+func checkNode(int) error {
+	return errors.New("--pid needs Linux. On " + runtime.GOOS + ", open the inspector with " +
+		"node -e 'process._debugProcess(PID)', and use --inspect 127.0.0.1:9229")
+}

@@ -1,0 +1,2 @@
+// Package evidence joins a heap snapshot to what is known of the program's code.
+package evidence
