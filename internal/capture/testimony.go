@@ -21,11 +21,6 @@ import (
 // sourcesInFlight hides the round trips, and bounds the sources in memory.
 const sourcesInFlight = 8
 
-// isRuntimeScript tells the runtime's own code, which the user cannot change.
-func isRuntimeScript(url string) bool {
-	return strings.HasPrefix(url, "node:") || strings.HasPrefix(url, "ext:")
-}
-
 // startCounting does not wait, so that it can be sent while a snapshot streams and takes
 // effect before the program resumes.
 func (r *remote) startCounting() {
@@ -56,7 +51,7 @@ func (r *remote) stopCounting(ctx context.Context) error {
 	r.counting = false
 	interval := evidence.Interval{}
 	for _, script := range coverage.Result {
-		if isRuntimeScript(script.URL) {
+		if evidence.IsRuntimeScript(script.URL) {
 			continue
 		}
 		for _, function := range script.Functions {
@@ -124,7 +119,7 @@ func (r *remote) listScripts(ctx context.Context) []parsedScript {
 	var mu sync.Mutex
 	var scripts []parsedScript
 	inspector.On(r.heap, "Debugger.scriptParsed", func(script parsedScript) {
-		if !isRuntimeScript(script.URL) && script.ScriptLanguage != "WebAssembly" {
+		if !evidence.IsRuntimeScript(script.URL) && script.ScriptLanguage != "WebAssembly" {
 			mu.Lock()
 			defer mu.Unlock()
 			scripts = append(scripts, script)

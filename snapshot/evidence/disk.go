@@ -53,7 +53,7 @@ func sourceMapURL(source string) string {
 // file is no longer the source that ran, the map is of another build, and is not used.
 func SourceMapBeside(scriptURL, source string) []byte {
 	path := localPath(scriptURL)
-	if path == "" {
+	if path == "" || source == "" {
 		return nil
 	}
 	sourceMap := readFile(sourceMapPath(path, source))

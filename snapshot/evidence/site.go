@@ -1,0 +1,270 @@
+package evidence
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/heapscope/heapscope/internal/scope"
+	"github.com/heapscope/heapscope/snapshot"
+)
+
+// Site is a place in the source as it was written, before any build step.
+type Site struct {
+	// File is a path or a URL. Line and Column count from 1.
+	File         string
+	Line, Column int
+	// Name is what is declared there, as it was before minifying. It may be empty.
+	Name string
+	// Quote is the line's text, if the source is at hand.
+	Quote string
+
+	// script and offset are the place in the code that ran, for Property to search from.
+	script *script
+	offset int
+}
+
+// fileOf also knows the names that a sourceURL comment gives to evaluated code.
+func (c *Code) fileOf(s *script) string { return cmp.Or(s.name, c.saved[s.id].URL) }
+
+// site describes an offset in a script that has its text. Name is the identifier that stands
+// there, or else empty.
+func (c *Code) site(s *script, offset int, name string) Site {
+	line, column := s.text.position(offset)
+	site, mapped := c.mapped(s, line, column)
+	if !mapped {
+		if line == 0 {
+			column += s.column
+		}
+		site = Site{File: c.fileOf(s), Line: s.line + line + 1, Column: column + 1}
+		if site.File != "" { // Code without a name was put together from the program's data.
+			site.Quote = s.text.quote(offset)
+		}
+	}
+	if name == "" || name == "this" || site.Name == "" {
+		site.Name = name
+	}
+	site.script, site.offset = s, offset
+	return site
+}
+
+func (c *Code) mapped(s *script, line, column int) (Site, bool) {
+	if m := c.sourceMapOf(s); m != nil {
+		return m.original(line, column)
+	}
+	return Site{}, false
+}
+
+// Position maps a line and column, from 1, in the script with the given id.
+func (c *Code) Position(scriptID uint32, line, column int) (Site, bool) {
+	s := c.closures().scripts[scriptID]
+	if s == nil || line < 1 || column < 1 {
+		return Site{}, false
+	}
+	return c.siteAt(s, snapshot.Location{Line: uint32(line - 1), Column: uint32(column - 1)})
+}
+
+func (c *Code) siteAt(s *script, l snapshot.Location) (Site, bool) {
+	if c.source(s) != nil {
+		if offset, ok := s.offsetOf(l); ok {
+			return c.site(s, offset, ""), true
+		}
+	}
+	site, ok := c.mapped(s, int(l.Line), int(l.Column))
+	if !ok {
+		site = Site{File: c.fileOf(s), Line: int(l.Line) + 1, Column: int(l.Column) + 1}
+	}
+	site.Name = ""
+	return site, site.File != ""
+}
+
+// Origin returns where a closure's function, or an object's constructor, is declared.
+func (c *Code) Origin(n snapshot.Node) (Site, bool) {
+	l, ok := c.g.LocationOf(n)
+	s := c.closures().scripts[l.ScriptID]
+	if !ok || s == nil {
+		return Site{}, false
+	}
+	name := c.g.Name(n)
+	// Only a minified name is worth parsing the script for.
+	if c.sourceMapOf(s) != nil && c.parse(s) != nil {
+		if literals := s.literals(l); len(literals) > 0 {
+			return c.functionSite(s, literals[0], name), true
+		}
+	}
+	site, ok := c.siteAt(s, l)
+	site.Name = name
+	return site, ok
+}
+
+// functionSite finds the function's name in its head, or before it in `name = () => {}`.
+// The site is at the name, as that is where a source map has the original one.
+func (c *Code) functionSite(s *script, f *scope.Function, name string) Site {
+	start, end := f.Start, f.ParamsAt
+	if f.Class != nil {
+		start = s.program.Offset(f.Class.Node.Idx0())
+		end = start + len("class ") + len(name)
+	}
+	at := -1
+	for offset := range s.text.mentions(name, start-len(name)-len(" = "), end) {
+		at = offset
+	}
+	if at >= 0 {
+		return c.site(s, at, name)
+	}
+	site := c.site(s, start, "")
+	site.Name = name
+	return site
+}
+
+// Variable returns the declaration of the variable that an environment's edge stands for.
+func (c *Code) Variable(slot snapshot.Edge) (Site, bool) {
+	h := c.closures()
+	number := h.numbers[c.g.From(slot)]
+	if number == 0 {
+		return Site{}, false
+	}
+	if declared := c.scopeOf(number); declared != nil {
+		if v := declared.Lookup(c.g.EdgeName(slot)); v != nil {
+			return c.site(h.scriptOf(number), v.Offset, v.Name), true
+		}
+	}
+	return Site{}, false
+}
+
+// scopeOf returns the scope in the source of which an environment is an instance, or nil.
+//
+// It walks outwards from a closure, through environments and scopes side by side. They do not
+// pair off one to one, since V8 gives some scopes no environment, so each environment takes the
+// next scope that declares its variables.
+func (c *Code) scopeOf(number uint32) *scope.Scope {
+	h := c.heap
+	f := h.functions[h.at(number).function]
+	if c.parse(f.script) == nil {
+		return nil
+	}
+	next := f.script.program.Top.Body
+	if literals := f.script.literals(f.location); len(literals) > 0 {
+		next = literals[0].Scope.Parent
+	} else if !f.script.isTop(f.location) {
+		return nil
+	}
+	start, _ := c.g.Follow(h.at(number).keeper, snapshot.InternalEdge, "context")
+	for current := h.numbers[start]; current != 0; current = h.at(current).parent {
+		match := c.declaring(next, h.at(current).node)
+		if current == number {
+			return match
+		}
+		if match != nil {
+			next = match.Parent
+		}
+	}
+	return nil
+}
+
+// declaring returns the innermost scope, from one outwards, that has all of an environment's
+// variables. It passes over those that no scope has, which V8 or a module wrapper adds.
+func (c *Code) declaring(from *scope.Scope, env snapshot.Node) *scope.Scope {
+	var names []string
+	for e, link := range c.g.Edges(env) {
+		if link.Type() != snapshot.ContextEdge {
+			continue
+		}
+		name := c.g.EdgeName(e)
+		for s := from; s != nil; s = s.Parent {
+			if s.Lookup(name) != nil {
+				names = append(names, name)
+				break
+			}
+		}
+	}
+	for s := from; s != nil && len(names) > 0; s = s.Parent {
+		// A scope that has none of them in an environment only happens to use the same names.
+		lacks := slices.ContainsFunc(names, func(name string) bool { return s.Lookup(name) == nil })
+		if !lacks && slices.ContainsFunc(names, func(name string) bool { return s.Lookup(name).Storage == scope.InEnvironment }) {
+			return s
+		}
+	}
+	return nil
+}
+
+// Property returns where a property is first given a value: in the class or object literal at
+// owner, or failing that anywhere in the same script.
+func (c *Code) Property(owner Site, name string) (Site, bool) {
+	s := owner.script
+	if s == nil || s.text == nil {
+		return Site{}, false
+	}
+	from := owner.offset
+	// A class's fields may come before its constructor.
+	if c.parse(s) != nil {
+		if at := s.byPosition[from]; len(at) > 0 && at[0].Class != nil {
+			from = s.program.Offset(at[0].Class.Node.Idx0())
+		}
+	}
+	for _, part := range [][2]int{{from, math.MaxInt}, {0, from}} {
+		if s.text == nil {
+			break
+		}
+		for offset := range s.text.mentions(name, part[0], part[1]) {
+			if s.text.definesProperty(offset, name) {
+				return c.site(s, offset, name), true
+			}
+		}
+	}
+	return Site{}, false
+}
+
+// definesProperty tells `name: value`, `x.name = value` and a class's `name = value` from a use.
+func (t *text) definesProperty(offset int, name string) bool {
+	before := strings.TrimRight(t.source[:offset], " \t")
+	after := strings.TrimLeft(t.source[offset+len(name):], " \t")
+	for _, keyword := range []string{"let", "const", "case", "?"} {
+		if strings.HasSuffix(before, keyword) {
+			return false
+		}
+	}
+	if line := before[max(0, len(before)-200):]; isComment(line[strings.LastIndexByte(line, '\n')+1:]) {
+		return false
+	}
+	if strings.HasPrefix(after, "==") || strings.HasPrefix(after, "=>") {
+		return false
+	}
+	return strings.HasPrefix(after, "=") || strings.HasPrefix(after, "??=") || strings.HasPrefix(after, "||=") ||
+		strings.HasPrefix(after, ":") && !strings.HasSuffix(before, ".")
+}
+
+func isComment(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*") || strings.HasPrefix(line, "* ")
+}
+
+// NeverRan reports whether calls were counted between the snapshots, and no closure of this
+// one's function had any.
+func (c *Code) NeverRan(closure snapshot.Node) bool {
+	l, ok := c.g.LocationOf(closure)
+	if !ok || len(c.intervals) == 0 || c.g.Types[closure] != snapshot.Closure {
+		return false
+	}
+	s := c.closures().scripts[l.ScriptID]
+	if _, saved := c.saved[s.id]; !saved || c.parse(s) == nil {
+		return false
+	}
+	literals := s.literals(l)
+	if len(literals) != 1 || literals[0].Node == nil {
+		return false
+	}
+	// V8's range starts at a keyword or name before the parameters, and ends with the function.
+	// That of `a => b => c` ends with the inner function too, but starts at its own parameters.
+	f := literals[0]
+	params, end, outer := s.text.unit(f.ParamsAt), s.text.unit(f.End), s.text.unit(f.Parent.ParamsAt)
+	for _, interval := range c.intervals {
+		for _, calls := range interval[s.id] {
+			if calls.Start <= params && params < calls.End && (calls.Start > outer || f.Parent.Parent == nil && calls.End == end) {
+				return false
+			}
+		}
+	}
+	return true
+}
