@@ -63,13 +63,13 @@ func (b bare) find(t *testing.T, kind snapshot.NodeType, name string) snapshot.N
 	return 0
 }
 
-func everything() DeadQuery {
-	return DeadQuery{MinBytes: 1, Weight: func(_, _ snapshot.Node) uint64 { return 1 }}
+func everything() Query {
+	return Query{MinBytes: 1, Weight: func(_, _ snapshot.Node) uint64 { return 1 }}
 }
 
 func deadNames(c *Code) []string {
 	var names []string
-	for _, v := range c.DeadVariables(everything()) {
+	for _, v := range c.UnusedVariables(everything()) {
 		names = append(names, v.Declaration.Name)
 	}
 	slices.Sort(names)
@@ -169,13 +169,14 @@ function issue(allRows: Row[], receipt: Receipt) {
 			}
 			b := runOnNode(t, bundle)
 			c := b.open(maps)
-			dead := c.DeadVariables(everything())
+			dead := c.UnusedVariables(everything())
 			if len(dead) != 1 {
 				t.Fatalf("dead = %+v, not checked = %q", dead, c.NotChecked())
 			}
 			checkSite(t, dead[0].Declaration, "allRows till.ts:3:16 function issue(allRows: Row[], receipt: Receipt) {")
 			checkSite(t, *dead[0].Capturer, "countRows till.ts:4:9 const countRows = () => allRows.length;")
-			checkSite(t, dead[0].Keeper, "printReceipt till.ts:6:19 return function printReceipt() { return [receipt, printReceipt]; };")
+			keeper, _ := c.Origin(dead[0].Keeper)
+			checkSite(t, keeper, "printReceipt till.ts:6:19 return function printReceipt() { return [receipt, printReceipt]; };")
 			for _, link := range b.g.Out(b.g.From(dead[0].Heaviest)) {
 				if _, ok := b.g.Follow(link.To(), snapshot.PropertyEdge, "rows"); ok {
 					site, _ := c.Origin(link.To())

@@ -35,6 +35,11 @@ type script struct {
 	// hoistedFromBlocks are the names of functions in blocks that sloppy code also declares outside
 	// them. If the script was in fact a module, those names mean something else than it seems.
 	hoistedFromBlocks map[string]bool
+	// readers has the variables of the functions that are indexed; see readersOf.
+	readers map[*scope.Variable][]*scope.Function
+	indexed map[*scope.Function]bool
+	// ran has the functions that were called between the snapshots, and those around them.
+	ran map[*scope.Function]activity
 
 	mapped    bool
 	sourceMap *sourceMap
@@ -240,6 +245,7 @@ func (c *Code) parse(s *script) *scope.Program {
 	}
 	s.program, s.byPosition = program, make(map[int][]*scope.Function, len(program.Functions))
 	s.hoistedFromBlocks = map[string]bool{}
+	s.readers, s.indexed = map[*scope.Variable][]*scope.Function{}, map[*scope.Function]bool{}
 	for _, f := range program.Functions[1:] {
 		if f.VarCopy != nil {
 			s.hoistedFromBlocks[f.VarCopy.Name] = true

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -118,6 +119,17 @@ func (c *Code) functionSite(s *script, f *scope.Function, name string) Site {
 	return site
 }
 
+// IsGenerated reports whether a closure, an object's constructor or an environment comes from a
+// script that has a source map, so that its names may not be those that the user wrote.
+func (c *Code) IsGenerated(n snapshot.Node) bool {
+	h := c.closures()
+	if number := h.numbers[n]; number != 0 {
+		return c.sourceMapOf(h.scriptOf(number)) != nil
+	}
+	l, ok := c.g.LocationOf(n)
+	return ok && h.scripts[l.ScriptID] != nil && c.sourceMapOf(h.scripts[l.ScriptID]) != nil
+}
+
 // Variable returns the declaration of the variable that an environment's edge stands for.
 func (c *Code) Variable(slot snapshot.Edge) (Site, bool) {
 	h := c.closures()
@@ -189,6 +201,28 @@ func (c *Code) declaring(from *scope.Scope, env snapshot.Node) *scope.Scope {
 	return nil
 }
 
+// TopLevel returns the declaration of a global or of a module's export, which no environment
+// holds. It searches the scripts that want accepts, oldest first.
+func (c *Code) TopLevel(name string, want func(file string) bool) (Site, bool) {
+	var assigned *Site
+	for _, id := range slices.Sorted(maps.Keys(c.closures().scripts)) {
+		s := c.heap.scripts[id]
+		if c.fileOf(s) == "" || !want(c.fileOf(s)) || c.source(s) == nil || !strings.Contains(s.text.source, name) || c.parse(s) == nil {
+			continue
+		}
+		if v := s.program.Top.Body.Lookup(name); v != nil && v.Kind != scope.Import {
+			return c.site(s, v.Offset, name), true
+		}
+		if site, ok := c.Property(Site{script: s}, name); ok && assigned == nil {
+			assigned = &site
+		}
+	}
+	if assigned == nil {
+		return Site{}, false
+	}
+	return *assigned, true
+}
+
 // Property returns where a property is first given a value: in the class or object literal at
 // owner, or failing that anywhere in the same script.
 func (c *Code) Property(owner Site, name string) (Site, bool) {
@@ -238,33 +272,4 @@ func (t *text) definesProperty(offset int, name string) bool {
 func isComment(line string) bool {
 	line = strings.TrimSpace(line)
 	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*") || strings.HasPrefix(line, "* ")
-}
-
-// NeverRan reports whether calls were counted between the snapshots, and no closure of this
-// one's function had any.
-func (c *Code) NeverRan(closure snapshot.Node) bool {
-	l, ok := c.g.LocationOf(closure)
-	if !ok || len(c.intervals) == 0 || c.g.Types[closure] != snapshot.Closure {
-		return false
-	}
-	s := c.closures().scripts[l.ScriptID]
-	if _, saved := c.saved[s.id]; !saved || c.parse(s) == nil {
-		return false
-	}
-	literals := s.literals(l)
-	if len(literals) != 1 || literals[0].Node == nil {
-		return false
-	}
-	// V8's range starts at a keyword or name before the parameters, and ends with the function.
-	// That of `a => b => c` ends with the inner function too, but starts at its own parameters.
-	f := literals[0]
-	params, end, outer := s.text.unit(f.ParamsAt), s.text.unit(f.End), s.text.unit(f.Parent.ParamsAt)
-	for _, interval := range c.intervals {
-		for _, calls := range interval[s.id] {
-			if calls.Start <= params && params < calls.End && (calls.Start > outer || f.Parent.Parent == nil && calls.End == end) {
-				return false
-			}
-		}
-	}
-	return true
 }

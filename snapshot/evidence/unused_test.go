@@ -18,13 +18,14 @@ func TestDeadVariables(t *testing.T) {
 	if got := deadNames(c); !slices.Equal(got, want) {
 		t.Errorf("dead = %q\nwant   %q\nnot checked: %q", got, want, c.NotChecked())
 	}
-	for _, v := range c.DeadVariables(everything()) {
+	for _, v := range c.UnusedVariables(everything()) {
 		switch v.Declaration.Name {
 		case "namesake":
 			checkSite(t, v.Declaration, "namesake variables.js:84:9 const namesake = value(); // dead")
 		case "deadShared":
 			checkSite(t, *v.Capturer, "measure variables.js:9:9 const measure = () => deadShared.payload.length;")
-			checkSite(t, v.Keeper, "reader variables.js:11:25 return function reader() { return liveShared; };")
+			keeper, _ := c.Origin(v.Keeper)
+			checkSite(t, keeper, "reader variables.js:11:25 return function reader() { return liveShared; };")
 			if v.Bytes < 800 || v.Bytes > 1000 {
 				t.Errorf("an array of 100 holds %d bytes", v.Bytes)
 			}
@@ -113,7 +114,7 @@ func TestNeverCallsALiveVariableDead(t *testing.T) {
 		return "no tag"
 	}
 	found, truly := 0, 0
-	for _, v := range b.open("").DeadVariables(everything()) {
+	for _, v := range b.open("").UnusedVariables(everything()) {
 		for _, slot := range v.Slots {
 			if found++; strings.Contains(read, id(slot)) {
 				t.Errorf("called dead, but read: %s", describe(v.Declaration))

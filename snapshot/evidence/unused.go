@@ -11,17 +11,18 @@ import (
 	"github.com/heapscope/heapscope/snapshot"
 )
 
-// DeadVariable is a closure variable that holds memory, though no function that is still alive
-// can read it.
-type DeadVariable struct {
+// UnusedVariable is a closure variable that holds memory which the program does not use.
+type UnusedVariable struct {
+	// Dead is set if no function that is still alive can read it. Otherwise some can, but no
+	// function that mentions it ran between the snapshots.
+	Dead        bool
 	Declaration Site
 	// Capturer is a function that mentions the variable, and so put it in the scope's environment.
 	// It is nil if the variable is there for another reason, such as a call of eval.
 	Capturer *Site
 	// Keeper is a closure that shares the environment and keeps it alive.
-	Keeper     Site
-	KeeperNode snapshot.Node
-	// Slots are the edges of the instances that are dead, in order. Others may be live.
+	Keeper snapshot.Node
+	// Slots are the edges of the unused instances, in order. Other instances may be in use.
 	Slots []snapshot.Edge
 	// Heaviest is the slot that holds most.
 	Heaviest snapshot.Edge
@@ -29,20 +30,21 @@ type DeadVariable struct {
 	Bytes uint64
 }
 
-// DeadQuery says which variables are worth looking at.
-type DeadQuery struct {
+// Query says which variables are worth looking at.
+type Query struct {
 	// MinBytes is the least that a variable must hold, in all its instances.
 	MinBytes uint64
 	// Weight estimates the bytes that an environment's edge holds. It must not be far too low.
 	Weight func(env, value snapshot.Node) uint64
-	// Slots are edges of environments that are of interest whatever they hold.
+	// Slots are edges of environments that are of interest, if dead, whatever they hold.
 	Slots []snapshot.Edge
 }
 
-// candidate is a variable of which some instances are not read.
+// candidate is the instances of one variable that seem unused in one way.
 type candidate struct {
 	variable *scope.Variable
 	script   *script
+	dead     bool
 	slots    []snapshot.Edge
 	heaviest snapshot.Edge
 	// weight is the sum over the slots, and most that of the heaviest.
@@ -50,9 +52,11 @@ type candidate struct {
 	asked        bool
 }
 
-// DeadVariables returns the dead variables that the query asks for, largest first. It parses only
-// the scripts whose environments hold enough, and NotChecked tells of those that it could not.
-func (c *Code) DeadVariables(q DeadQuery) []DeadVariable {
+func (v *candidate) wanted(q Query, bytes uint64) bool { return bytes >= max(q.MinBytes, 1) || v.asked }
+
+// UnusedVariables returns the variables that the query asks for, the dead ones first. It parses
+// only the scripts whose environments hold enough, and NotChecked tells of those that it could not.
+func (c *Code) UnusedVariables(q Query) []UnusedVariable {
 	scripts := c.checkableScripts(q)
 	if len(scripts) == 0 {
 		return nil
@@ -66,24 +70,32 @@ func (c *Code) DeadVariables(q DeadQuery) []DeadVariable {
 			}
 		}
 	}
-	// This step reads the whole graph, so it waits until there is something to rule out.
-	candidates := c.unread(r, scripts, q)
-	if len(candidates) > 0 {
-		r.pinReferenced()
-		candidates = c.unread(r, scripts, q)
+	// The next steps read the whole graph, so they wait until there is something to rule out.
+	anyWanted := func(candidates []*candidate) bool {
+		return slices.ContainsFunc(candidates, func(v *candidate) bool { return v.wanted(q, v.weight) })
 	}
-	var dead []DeadVariable
-	for i, bytes := range freedBytes(c.g, candidates) {
-		if bytes >= max(q.MinBytes, 1) || candidates[i].asked {
-			dead = append(dead, c.explain(candidates[i], bytes))
+	if !anyWanted(c.candidates(r, scripts, q)) {
+		return nil
+	}
+	r.pinReferenced()
+	all := c.candidates(r, scripts, q)
+	var unused []UnusedVariable
+	for _, dead := range []bool{true, false} {
+		candidates := slices.DeleteFunc(slices.Clone(all), func(v *candidate) bool { return v.dead != dead })
+		if !anyWanted(candidates) {
+			continue
+		}
+		for i, bytes := range freedBytes(c.g, candidates) {
+			if candidates[i].wanted(q, bytes) {
+				unused = append(unused, c.explain(candidates[i], bytes))
+			}
 		}
 	}
-	slices.SortStableFunc(dead, func(a, b DeadVariable) int { return cmp.Compare(b.Bytes, a.Bytes) })
-	return dead
+	return unused
 }
 
 // checkableScripts parses the scripts that matter to the query.
-func (c *Code) checkableScripts(q DeadQuery) map[*script]bool {
+func (c *Code) checkableScripts(q Query) map[*script]bool {
 	h := c.closures()
 	weights := make([]uint64, len(h.functions))
 	for _, env := range h.environments {
@@ -135,18 +147,32 @@ func describeScripts(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-// unread groups by variable the slots that nothing has marked, and keeps the groups that the
-// query may want, heaviest first.
-func (c *Code) unread(r *reads, scripts map[*script]bool, q DeadQuery) []*candidate {
-	// Environments that a function leads to in so many steps are instances of one scope. A walk
-	// numbers its new environments in a row, so the first of the row stands for the steps.
+// candidates groups the slots that seem unused by variable, heaviest first.
+func (c *Code) candidates(r *reads, scripts map[*script]bool, q Query) []*candidate {
+	// Environments that a function leads to in so many steps are instances of one scope. Those that
+	// a closure was the first to lead to are numbered in a row, which gives the steps.
 	type kind struct {
 		function, steps uint32
 		name            snapshot.Name
+		dead            bool
 	}
-	kinds := map[kind]*candidate{}
-	byVariable := map[*scope.Variable]*candidate{}
+	type key struct {
+		variable *scope.Variable
+		dead     bool
+	}
+	byKind, byVariable := map[kind]*candidate{}, map[key]*candidate{}
 	var candidates []*candidate
+	groupOf := func(number uint32, slot snapshot.Edge, dead bool) *candidate {
+		s, v := r.scriptOf(number), c.provable(number, c.g.EdgeName(slot))
+		if v == nil || !dead && !c.wentUnused(s, v) {
+			return nil
+		}
+		if byVariable[key{v, dead}] == nil {
+			candidates = append(candidates, &candidate{variable: v, script: s, dead: dead})
+			byVariable[key{v, dead}] = candidates[len(candidates)-1]
+		}
+		return byVariable[key{v, dead}]
+	}
 	checked := make([]bool, len(r.functions))
 	for i, f := range r.functions {
 		checked[i] = scripts[f.script]
@@ -161,27 +187,21 @@ func (c *Code) unread(r *reads, scripts map[*script]bool, q DeadQuery) []*candid
 			continue
 		}
 		for e, link := range c.g.Edges(env.node) {
-			if link.Type() != snapshot.ContextEdge || r.read.Has(uint32(e)) {
+			dead := !r.read.Has(uint32(e))
+			if link.Type() != snapshot.ContextEdge || !dead && (len(c.intervals) == 0 || q.Weight(env.node, link.To()) == 0) {
 				continue
 			}
-			k := kind{env.function, steps, c.g.EdgeNames[e]}
-			group, known := kinds[k]
+			k := kind{env.function, steps, c.g.EdgeNames[e], dead}
+			group, known := byKind[k]
 			if !known {
-				if v := c.provable(number, c.g.EdgeName(e)); v != nil {
-					if byVariable[v] == nil {
-						byVariable[v] = &candidate{variable: v, script: r.scriptOf(number)}
-						candidates = append(candidates, byVariable[v])
-					}
-					group = byVariable[v]
-				}
-				kinds[k] = group
+				group = groupOf(number, e, dead)
+				byKind[k] = group
 			}
 			if group != nil {
-				group.add(e, q.Weight(env.node, link.To()), slices.Contains(q.Slots, e))
+				group.add(e, q.Weight(env.node, link.To()), dead && slices.Contains(q.Slots, e))
 			}
 		}
 	}
-	candidates = slices.DeleteFunc(candidates, func(v *candidate) bool { return v.weight < max(q.MinBytes, 1) && !v.asked })
 	slices.SortStableFunc(candidates, func(a, b *candidate) int { return cmp.Compare(b.weight, a.weight) })
 	return candidates
 }
@@ -264,20 +284,35 @@ func freedBytes(g *snapshot.Graph, candidates []*candidate) []uint64 {
 	return freed
 }
 
-func (c *Code) explain(v *candidate, bytes uint64) DeadVariable {
+func (c *Code) explain(v *candidate, bytes uint64) UnusedVariable {
 	slices.Sort(v.slots)
-	dead := DeadVariable{
+	unused := UnusedVariable{
+		Dead:        v.dead,
 		Declaration: c.site(v.script, v.variable.Offset, v.variable.Name),
-		KeeperNode:  c.heap.at(c.heap.numbers[c.g.From(v.heaviest)]).keeper,
+		Keeper:      c.heap.at(c.heap.numbers[c.g.From(v.heaviest)]).keeper,
 		Slots:       v.slots, Heaviest: v.heaviest, Bytes: bytes,
 	}
-	dead.Keeper, _ = c.Origin(dead.KeeperNode)
-	for _, f := range v.variable.Scope.Function.Children {
-		if slices.Contains(f.Free(), v.variable) {
-			site := c.functionSite(v.script, f, cmp.Or(f.Name, v.script.text.assignedName(f.Start)))
-			dead.Capturer = &site
-			break
+	if readers := v.script.readersOf(v.variable); len(readers) > 0 {
+		f := readers[0]
+		site := c.functionSite(v.script, f, cmp.Or(f.Name, v.script.text.assignedName(f.Start)))
+		unused.Capturer = &site
+	}
+	return unused
+}
+
+// readersOf returns the functions, directly inside the one that declares a variable, through
+// which it can be reached.
+func (s *script) readersOf(v *scope.Variable) []*scope.Function {
+	declarer := v.Scope.Function
+	if !s.indexed[declarer] {
+		s.indexed[declarer] = true
+		for _, f := range declarer.Children {
+			for _, free := range f.Free() {
+				if free.Scope.Function == declarer {
+					s.readers[free] = append(s.readers[free], f)
+				}
+			}
 		}
 	}
-	return dead
+	return s.readers[v]
 }
