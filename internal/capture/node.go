@@ -172,6 +172,7 @@ func (n *launchedNode) connectTo(ctx context.Context, c card) error {
 		n.launched = n.command
 	}
 	err := n.connect(ctx, c.URL)
+	n.pipes = n.isNode && seesOurProcesses(c.PID)
 	if err != nil && n.main == nil && closesWithin(n.command.exited, gracePeriod) {
 		return n.endedEarly(n.command)
 	}

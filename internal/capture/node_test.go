@@ -148,6 +148,13 @@ func TestNodeFailures(t *testing.T) {
 	}
 }
 
+func TestSnapshotWithoutThePipe(t *testing.T) {
+	tr := newNodeTrial(t)
+	tr.succeed(tr.script("confined.js", `require('v8').writeHeapSnapshot = () => { throw new Error('not permitted'); };
+		exports.step = () => { exports.mark = ['through', 'messages'].join(' '); };`))
+	tr.checkHolds(2, "through messages")
+}
+
 func TestForce(t *testing.T) {
 	tr := newNodeTrial(t)
 	tr.opts.Force, tr.opts.Count = true, 1

@@ -15,6 +15,8 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // This file is what heapscope learns from /proc.
@@ -57,8 +59,7 @@ func checkNode(pid int) error {
 	case !isNodeExecutable(procPath(pid, "exe"), executable):
 		return fmt.Errorf("process %d is %s, not Node, so it was sent no signal. For Deno or Chrome, use --inspect", pid, executable)
 	}
-	theirs, _ := os.Readlink(procPath(pid, "ns/net"))
-	if ours, _ := os.Readlink("/proc/self/ns/net"); theirs != ours {
+	if !sharesNamespace(pid, "net") {
 		return fmt.Errorf("process %d has a network of its own, as in a container. "+
 			"Run heapscope there, or under: nsenter --target %d --net", pid, pid)
 	}
@@ -131,4 +132,22 @@ func socketAddress(text string) netip.AddrPort {
 	}
 	port, _ := strconv.ParseUint(portText, 16, 16)
 	return netip.AddrPortFrom(addr, uint16(port))
+}
+
+// sharePipe returns a path by which another process of this user can open a pipe's end.
+func sharePipe(end *os.File) string {
+	fd := end.Fd()
+	_, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, 1<<20) // Fewer waits; the default works too.
+	return procPath(os.Getpid(), fmt.Sprintf("fd/%d", fd))
+}
+
+// seesOurProcesses reports whether a path under /proc means the same to another process.
+func seesOurProcesses(pid int) bool {
+	return sharesNamespace(pid, "pid") && sharesNamespace(pid, "mnt")
+}
+
+func sharesNamespace(pid int, kind string) bool {
+	theirs, _ := os.Readlink(procPath(pid, "ns/"+kind))
+	ours, _ := os.Readlink("/proc/self/ns/" + kind)
+	return theirs == ours
 }

@@ -4,6 +4,7 @@ package capture
 
 import (
 	"errors"
+	"os"
 	"runtime"
 	"syscall"
 )
@@ -13,6 +14,10 @@ func dieWithParent(*syscall.SysProcAttr) {}
 func availableMemory() uint64 { return 0 }
 
 func listeningAddresses(int) []string { return nil }
+
+func sharePipe(*os.File) string { return "" }
+
+func seesOurProcesses(int) bool { return false }
 
 func commandLine(int) string { return "" }
 

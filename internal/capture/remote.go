@@ -28,6 +28,8 @@ type remote struct {
 	name string
 	// launched is the program's own process, if heapscope started it directly.
 	launched *process
+	// pipes is set if the program may write its snapshots to a pipe.
+	pipes bool
 
 	// main runs the steps. heap is the thread whose snapshots are taken: main, or a worker.
 	main, heap *inspector.Session
@@ -217,11 +219,18 @@ func (r *remote) Snapshot(ctx context.Context, w io.Writer, last bool) error {
 	}
 	// While an inspector is open, the console keeps what was logged. That is our doing.
 	r.heap.Send("Runtime.discardConsoleEntries", nil)
-	err = r.heap.Snapshot(ctx, method, w, func() {
+	built := func() {
 		if r.opts.Coverage && !last {
 			r.startCounting()
 		}
-	})
+	}
+	if r.pipes {
+		if err := r.snapshotThroughPipe(ctx, method, w, built); !errors.Is(err, errNoPipe) {
+			return r.explain("the snapshot", err)
+		}
+		r.pipes = false
+	}
+	err = r.heap.Snapshot(ctx, method, w, built)
 	if err == nil && method == inspector.AtOnce && r.opts.Allocations && !last {
 		err = r.trackAllocations(ctx)
 	}
