@@ -159,11 +159,13 @@ var ErrTooComplex = errors.New("regular expression is too complex for its input"
 // Find returns the first match that starts at or after start, or nil. A match has the start and end of each
 // group, or -1 twice, and is valid until the next call. A search that takes long calls poll now and then, which
 // may panic to end it.
-func (re *Regexp) Find(text *Text, start int, poll func()) ([]int, error) {
-	runes := text.units
+func (re *Regexp) Find(subject Subject, start int, poll func()) ([]int, error) {
+	text, first := subject.text, 0
+	runes := text.units[subject.from:subject.to]
 	byCodePoint := re.Flags&Unicode != 0 && text.hasSurrogates
 	if byCodePoint {
-		runes, start = text.byCodePoint(start)
+		first = text.codePointAt(subject.from)
+		runes, start = text.codePoints[first:text.codePointAt(subject.to)], text.codePointAt(subject.from+start)-first
 	}
 	re.found = false
 	// regexp2 cannot be paused, so a slow search starts again with twice the time.
@@ -183,7 +185,7 @@ func (re *Regexp) Find(text *Text, start int, poll func()) ([]int, error) {
 	if byCodePoint {
 		for i, at := range re.captures {
 			if at >= 0 {
-				re.captures[i] = int(text.offsets[at])
+				re.captures[i] = int(text.offsets[first+at]) - subject.from
 			}
 		}
 	}

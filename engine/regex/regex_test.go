@@ -45,8 +45,9 @@ func TestFind(t *testing.T) {
 			t.Fatal(err)
 		}
 		var text Text
-		text.SetUTF16(units(c.subject))
-		if match, err := re.Find(&text, c.start, func() {}); err != nil || fmt.Sprint(match) != c.want {
+		text.SetUTF16(units("😀a" + c.subject + "b"))
+		subject, _ := text.Slice(3, 3+len(units(c.subject)))
+		if match, err := re.Find(subject, c.start, func() {}); err != nil || fmt.Sprint(match) != c.want {
 			t.Errorf("/%s/%s: got %v, %v, want %s", c.pattern, c.flags, match, err, c.want)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"unicode/utf16"
 )
 
-// Text is a subject in the form that the matcher reads. Making it takes time linear in its length, so keep it
+// Text is a string in the form that the matcher reads. Making it takes time linear in its length, so keep it
 // for as long as the same string is searched.
 type Text struct {
 	units         []rune // one for each code unit, with the surrogates shifted
@@ -56,14 +56,31 @@ func (t *Text) decode() {
 
 func isPair(high, low rune) bool { return high&^0x3FF == 0xD800 && low&^0x3FF == 0xDC00 }
 
-// byCodePoint returns the code points, and the index of the one that contains the code unit at start.
-func (t *Text) byCodePoint(start int) ([]rune, int) {
+// codePointAt returns the index of the code point that contains a code unit.
+func (t *Text) codePointAt(unit int) int {
 	if len(t.offsets) == 0 {
 		t.decode()
 	}
-	i, exact := slices.BinarySearch(t.offsets, int32(start))
+	i, exact := slices.BinarySearch(t.offsets, int32(unit))
 	if !exact {
 		i--
 	}
-	return t.codePoints, i
+	return i
 }
+
+// Subject is the part of a Text that a search sees. Slices of one string can so share its Text.
+type Subject struct {
+	text     *Text
+	from, to int
+}
+
+// Slice returns the code units from one index up to another, or false if that would part a surrogate pair.
+func (t *Text) Slice(from, to int) (Subject, bool) {
+	parts := func(i int) bool {
+		return i > 0 && i < len(t.units) && isPair(t.units[i-1]&^surrogateShift, t.units[i]&^surrogateShift)
+	}
+	return Subject{t, from, to}, !t.hasSurrogates || !parts(from) && !parts(to)
+}
+
+// All returns the whole text.
+func (t *Text) All() Subject { return Subject{t, 0, len(t.units)} }

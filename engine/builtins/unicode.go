@@ -1,0 +1,133 @@
+package builtins
+
+import (
+	"slices"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
+	"golang.org/x/text/unicode/norm"
+
+	js "github.com/heapscope/heapscope/engine/vm"
+)
+
+// This file has the methods of String that know about Unicode.
+
+// codePointAt returns the code point that starts at i, which may be a lone surrogate, and its size in units.
+func codePointAt(text js.Text, i int) (c rune, size int) {
+	if c = rune(text.At(i)); utf16.IsSurrogate(c) && i+1 < text.Len() {
+		if pair := utf16.DecodeRune(c, rune(text.At(i+1))); pair != utf8.RuneError {
+			return pair, 2
+		}
+	}
+	return c, 1
+}
+
+// loneSurrogate returns the index of the first lone surrogate at or after from, or else the length.
+func loneSurrogate(text js.Text, from int) int {
+	for i := from; i < len(text.Wide); {
+		c, size := codePointAt(text, i)
+		if utf16.IsSurrogate(c) {
+			return i
+		}
+		i += size
+	}
+	return text.Len()
+}
+
+// transform applies a function of UTF-8 to the parts of a text between its lone surrogates.
+func transform(vm *VM, text js.Text, f func(string) string) Value {
+	var b js.Builder
+	for start := 0; start < text.Len(); {
+		end := loneSurrogate(text, start)
+		if b.WriteString(f(text.Slice(start, end).String())); end < text.Len() {
+			b.WriteUnit(text.At(end))
+		}
+		start = end + 1
+	}
+	return vm.NewString(b.Text())
+}
+
+func stringIsWellFormed(vm *VM, args Args) Value {
+	text := vm.Text(thisString(vm, args))
+	return js.Bool(loneSurrogate(text, 0) == text.Len())
+}
+
+func stringToWellFormed(vm *VM, args Args) Value { return vm.String(vm.GoString(thisString(vm, args))) }
+
+func (l *library) stringToLowerCase(vm *VM, args Args) Value {
+	return l.changeCase(vm, thisString(vm, args), 'A', cases.Lower)
+}
+
+func (l *library) stringToUpperCase(vm *VM, args Args) Value {
+	return l.changeCase(vm, thisString(vm, args), 'a', cases.Upper)
+}
+
+// changeCase maps s. In ASCII that is flipping the case of the 26 letters from a.
+func (l *library) changeCase(vm *VM, s Value, a uint16, caser func(language.Tag, ...cases.Option) cases.Caser) Value {
+	text, changes := vm.Text(s), false
+	for i := range text.Len() {
+		c := text.At(i)
+		if c >= utf8.RuneSelf {
+			return transform(vm, text, caser(language.Und).String)
+		}
+		changes = changes || c-a < 26
+	}
+	if !changes {
+		return s
+	}
+	b := l.builder()
+	for i := range text.Len() {
+		c := text.At(i)
+		if c-a < 26 {
+			c ^= 'a' - 'A'
+		}
+		b.WriteUnit(c)
+	}
+	return l.finish(vm, b)
+}
+
+func stringNormalize(vm *VM, args Args) Value {
+	s, form := thisString(vm, args), 0
+	if args.At(0) != undefined {
+		if form = slices.Index([]string{"NFC", "NFD", "NFKC", "NFKD"}, goString(vm, args.At(0))); form < 0 {
+			panic(vm.RangeError("The normalization form should be one of NFC, NFD, NFKC, NFKD."))
+		}
+	}
+	return transform(vm, vm.Text(s), []norm.Form{norm.NFC, norm.NFD, norm.NFKC, norm.NFKD}[form].String)
+}
+
+// collators are made on demand, by sensitivity and whether they are numeric.
+type collators map[collation]*collate.Collator
+
+type collation struct {
+	sensitivity string
+	numeric     bool
+}
+
+// stringLocaleCompare uses Unicode's default order whatever the locale.
+func (l *library) stringLocaleCompare(vm *VM, args Args) Value {
+	a, b := vm.GoString(thisString(vm, args)), goString(vm, args.At(0))
+	var c collation
+	if options := args.At(2); options.IsObject() {
+		c.numeric = vm.ToBoolean(vm.Get(options, vm.Key("numeric")))
+		if v := vm.Get(options, vm.Key("sensitivity")); v != undefined {
+			c.sensitivity = goString(vm, v)
+		}
+	}
+	if l.collators[c] == nil {
+		options, known := map[string][]collate.Option{
+			"": nil, "variant": nil, "base": {collate.Loose}, "accent": {collate.IgnoreCase}, "case": {collate.IgnoreDiacritics},
+		}[c.sensitivity]
+		if !known {
+			panic(vm.RangeError("Value %s out of range for options property sensitivity", c.sensitivity))
+		}
+		if c.numeric {
+			options = append(options, collate.Numeric)
+		}
+		l.collators[c] = collate.New(language.Und, options...)
+	}
+	return js.Int(l.collators[c].CompareString(norm.NFD.String(a), norm.NFD.String(b)))
+}
