@@ -1,0 +1,64 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"github.com/heapscope/heapscope/diff"
+	"github.com/heapscope/heapscope/snapshot"
+)
+
+// readSnapshot reads the file that an argument names, or standard input for "-".
+func readSnapshot(ctx context.Context, path string, p *progress) (*snapshot.Graph, error) {
+	if path == "-" {
+		p.show("Reading standard input", 0, -1)
+		return snapshot.Read(ctx, os.Stdin, "standard input", -1)
+	}
+	return snapshot.ReadFile(ctx, path, func(read, size int64) { p.show("Reading "+path, read, size) })
+}
+
+// listSnapshots replaces each folder among the arguments with the snapshots in it.
+func listSnapshots(args []string) ([]string, error) {
+	var paths []string
+	for _, arg := range args {
+		if info, err := os.Stat(arg); err != nil || !info.IsDir() {
+			paths = append(paths, arg)
+			continue
+		}
+		inside, err := diff.ListFolder(arg)
+		if err != nil {
+			return nil, err
+		}
+		if len(inside) == 0 {
+			return nil, fmt.Errorf("%s has no .heapsnapshot files", arg)
+		}
+		paths = append(paths, inside...)
+	}
+	if i := slices.Index(paths, "-"); i >= 0 && slices.Contains(paths[i+1:], "-") {
+		return nil, errors.New("only one snapshot can come from standard input")
+	}
+	return paths, nil
+}
+
+// seriesOf makes a source of each path. What cannot be read twice, such as a pipe, is kept.
+func seriesOf(ctx context.Context, paths []string, p *progress) []diff.Source {
+	sources := make([]diff.Source, len(paths))
+	for i, path := range paths {
+		read := func() (*snapshot.Graph, error) { return readSnapshot(ctx, path, p) }
+		if info, err := os.Stat(path); path == "-" || err == nil && !info.Mode().IsRegular() {
+			read = sync.OnceValues(read)
+		}
+		sources[i] = diff.Source{Name: path, Read: func(context.Context) (*snapshot.Graph, error) { return read() }}
+	}
+	return sources
+}
+
+func completeSnapshots(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return []string{"heapsnapshot", "heaptimeline", "gz", "zst", "json"}, cobra.ShellCompDirectiveFilterFileExt
+}

@@ -1,0 +1,40 @@
+// Package svg lays out DOT as SVG, with Graphviz compiled to WebAssembly, so nothing need be
+// installed. Importing it slows a program's start, which is why no other package does.
+package svg
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/goccy/go-graphviz"
+
+	"github.com/heapscope/heapscope/internal/wasmcache"
+)
+
+func init() { wasmcache.Finish() }
+
+// instance guards go-graphviz, which has one WebAssembly instance for the whole program.
+var instance sync.Mutex
+
+// Layout returns the picture of a graph in the DOT language.
+func Layout(ctx context.Context, dot []byte) ([]byte, error) {
+	instance.Lock()
+	defer instance.Unlock()
+	engine, err := graphviz.New(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("cannot start Graphviz: %w", err)
+	}
+	defer engine.Close()
+	graph, err := graphviz.ParseBytes(dot)
+	if err != nil {
+		return nil, fmt.Errorf("cannot lay out the picture: %w", err)
+	}
+	defer graph.Close()
+	var picture bytes.Buffer
+	if err := engine.Render(ctx, graph, graphviz.SVG, &picture); err != nil {
+		return nil, fmt.Errorf("cannot lay out the picture: %w", err)
+	}
+	return picture.Bytes(), nil
+}

@@ -1,0 +1,73 @@
+// Package inspect answers questions about one heap snapshot.
+package inspect
+
+import (
+	"sync"
+
+	"github.com/heapscope/heapscope/snapshot"
+	"github.com/heapscope/heapscope/snapshot/class"
+	"github.com/heapscope/heapscope/snapshot/place"
+	"github.com/heapscope/heapscope/snapshot/retain"
+)
+
+// Heap is a graph with the analyses that questions about it share. Each is made when it is first
+// asked for, and any goroutine may ask.
+type Heap struct {
+	*snapshot.Graph
+	Retention func() *retain.Sizes
+	Distances func() []int32
+	Classes   func() *class.Table
+
+	places  func() *place.Map
+	tracing sync.Mutex // a Map is not safe for concurrent use
+}
+
+// NewHeap returns a Heap that has computed nothing yet.
+func NewHeap(g *snapshot.Graph) *Heap {
+	return &Heap{
+		Graph:     g,
+		Retention: sync.OnceValue(func() *retain.Sizes { return retain.Measure(g) }),
+		Distances: sync.OnceValue(func() []int32 { return retain.Distances(g) }),
+		Classes:   sync.OnceValue(func() *class.Table { return class.Assign(g) }),
+		places:    sync.OnceValue(func() *place.Map { return place.NewMap(g, place.NewTable()) }),
+	}
+}
+
+// WithTracer calls use with the heap's paths, which it must not keep.
+func (h *Heap) WithTracer(showStrings bool, use func(*place.Tracer)) {
+	h.tracing.Lock()
+	defer h.tracing.Unlock()
+	use(&place.Tracer{Map: h.places(), ShowStrings: showStrings})
+}
+
+// SummaryVersion is the version of a Summary's JSON form.
+const SummaryVersion = 1
+
+// Summary is DevTools' Summary view of a heap, and the places where its memory piles up.
+type Summary struct {
+	Version   int         `json:"version"`
+	TotalSize uint64      `json:"totalSize"`
+	NodeCount int         `json:"nodeCount"`
+	EdgeCount int         `json:"edgeCount"`
+	Suspects  []Suspect   `json:"suspects"`
+	Classes   []class.Row `json:"classes"`
+	Notes     []string    `json:"notes"`
+}
+
+// Summarize computes the summary, on all cores. Unless showStrings is set, it tells the contents
+// of no string.
+func (h *Heap) Summarize(showStrings bool) *Summary {
+	s := &Summary{Version: SummaryVersion, NodeCount: h.NodeCount(), EdgeCount: h.EdgeCount(), Notes: []string{}}
+	if caveat := h.Caveat(); caveat != "" {
+		s.Notes = append(s.Notes, caveat)
+	}
+	var work sync.WaitGroup
+	work.Go(func() { s.Suspects = h.Suspects(showStrings) })
+	work.Go(func() { h.Distances() })
+	work.Go(func() { h.Classes() })
+	sizes := h.Retention()
+	s.TotalSize = sizes.Retained(snapshot.Root) + h.ExtraNativeBytes
+	s.Classes = class.Summarize(h.Classes(), sizes, h.Distances())
+	work.Wait()
+	return s
+}
