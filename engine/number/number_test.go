@@ -69,3 +69,14 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestPowersOfTen(t *testing.T) {
+	for n := -307; n <= 308; n++ {
+		if got, want := Pow(10, float64(n)), Parse("1e"+Format(float64(n))); got != want {
+			t.Errorf("10 ** %d is %v", n, got)
+		}
+	}
+	if got := Pow(-1.1, 101); got != -15158.67357380462 {
+		t.Errorf("(-1.1) ** 101 is %v", got)
+	}
+}
