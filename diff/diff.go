@@ -13,11 +13,13 @@ import (
 
 	"github.com/heapscope/heapscope/snapshot"
 	"github.com/heapscope/heapscope/snapshot/class"
+	"github.com/heapscope/heapscope/snapshot/evidence"
 	"github.com/heapscope/heapscope/snapshot/place"
 )
 
 // Source is one snapshot of a series.
 type Source struct {
+	// Name is its path, if it is a file. Evidence is looked for beside it.
 	Name string
 	// Read may be called again, if the series turns out to be in the wrong order.
 	Read func(context.Context) (*snapshot.Graph, error)
@@ -37,6 +39,7 @@ type Options struct {
 	MinGrowth   uint64 // hides findings that grew by fewer bytes
 	MinUnused   uint64 // hides findings of unused memory that are smaller
 	ShowStrings bool   // lets findings tell the contents of strings and keys
+	SourceMaps  string // a folder to search for source maps
 	Classes     bool   // fills Report.Classes, which takes about as long as finding leaks
 }
 
@@ -54,9 +57,12 @@ func Compare(ctx context.Context, sources []Source, opts Options) (*Report, erro
 	if before := s.beforeLast; opts.Classes {
 		comparison.Go(func() { report.Classes = class.Compare(before, s.last.Graph(), s.lastTwoShareIDs) })
 	}
-	a := &analysis{series: s, tracer: &place.Tracer{Map: s.last, ShowStrings: opts.ShowStrings}, opts: opts}
+	code := evidence.Open(s.last.Graph(), evidence.Options{Series: report.files(), SourceMaps: opts.SourceMaps})
+	defer code.Close()
+	a := &analysis{series: s, tracer: &place.Tracer{Map: s.last, ShowStrings: opts.ShowStrings, Code: code}, opts: opts}
 	findings := a.growthFindings()
-	findings = append(findings, a.unusedFindings()...)
+	findings = a.withEvidence(append(findings, a.unusedFindings()...))
+	report.NotChecked = append(report.NotChecked, code.NotChecked()...)
 	comparison.Wait()
 	report.keep(findings, opts)
 	return report, nil

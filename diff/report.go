@@ -97,14 +97,31 @@ type OtherHolder struct {
 // Evidence is a way of knowing that memory is not used.
 type Evidence string
 
-// LastUse is the evidence of the built-in engine, which saw no use during the last interval.
-const LastUse Evidence = "last-use"
+// The kinds of evidence.
+const (
+	LastUse      Evidence = "last-use"      // the built-in engine saw no use during the last interval
+	DeadVariable Evidence = "dead-variable" // no function that is still alive can read the variable
+	NeverRan     Evidence = "never-ran"     // the callback, or the variable's readers, did not run between the snapshots
+)
 
 // Disuse is the part of a finding that the program does not use.
 type Disuse struct {
 	Evidence Evidence `json:"evidence"`
 	Count    int64    `json:"count"`
 	Bytes    int64    `json:"bytes"`
+
+	// Variable is the closure variable that holds it, if that is what the evidence is about.
+	// CapturedBy is the function that put the variable in its scope's environment, and for a dead
+	// variable KeptBy is the one that keeps that environment alive.
+	Variable   *Declared `json:"variable,omitempty"`
+	CapturedBy *Declared `json:"capturedBy,omitempty"`
+	KeptBy     *Declared `json:"keptBy,omitempty"`
+}
+
+// Declared is a variable or a function in the source. An anonymous function has no name.
+type Declared struct {
+	Name     string          `json:"name"`
+	Location *place.Location `json:"location"`
 }
 
 // DetachedNodes counts the DOM nodes outside any document that a finding keeps.
@@ -133,6 +150,14 @@ func newReport(s *series) *Report {
 		r.Snapshots = append(r.Snapshots, c.Snapshot)
 	}
 	return r
+}
+
+func (r *Report) files() []string {
+	files := make([]string, len(r.Snapshots))
+	for i, s := range r.Snapshots {
+		files[i] = s.File
+	}
+	return files
 }
 
 // keep adds the findings that the options do not hide, most serious first.

@@ -60,7 +60,11 @@ func findingCaptions(f *diff.Finding, undrawnHolders int) []caption {
 	if undrawnHolders > 0 {
 		text += fmt.Sprintf(" (%s not drawn.)", counted(undrawnHolders, "further holder"))
 	}
-	return append([]caption{{colour: grey}, {heading, true, colour}}, paragraph(text, "black")...)
+	captions := []caption{{colour: grey}, {heading, true, colour}}
+	if at := f.Holder.Location; at != nil && at.Source != "" {
+		captions = append(captions, caption{clip(at.Source, 90), false, grey})
+	}
+	return append(captions, paragraph(text, "black")...)
 }
 
 // drawFinding returns how many of the other holders it had room for.
@@ -105,6 +109,9 @@ func groupLines(f *diff.Finding) []string {
 	}
 	if f.Unused != nil {
 		lines = append(lines, disuseText(f.Unused))
+		if by := f.Unused.CapturedBy; by != nil {
+			lines = append(lines, "captured by "+functionName(by)+" at "+shortPosition(by.Location))
+		}
 	}
 	return lines
 }

@@ -59,6 +59,9 @@ func (t *terminal) verdict(v diff.Verdict) string {
 
 func (t *terminal) finding(f *diff.Finding) {
 	t.line("%s%s", t.verdict(f.Verdict), t.holder(f.Holder))
+	if at := f.Holder.Location; at != nil && at.Source != "" {
+		t.field("Source", clip(at.Source, textWidth-gutterWidth))
+	}
 	if f.Verdict == diff.Unused {
 		t.field("Size", objectName(f.Member())+" × "+number(f.Counts[len(f.Counts)-1])+", "+size(f.Size()))
 	} else {
@@ -81,13 +84,26 @@ func (t *terminal) finding(f *diff.Finding) {
 		t.field("Detached", detachedText(f.Detached))
 	}
 	if f.Unused != nil {
-		t.field("Unused", disuseText(f.Unused))
+		t.disuse(f.Unused)
 	}
 	t.paragraph("Fix", f.Advice)
 	if f.Doubt != "" {
 		t.paragraph("Doubt", f.Doubt)
 	}
 	t.field("Id", f.ID+" ("+string(f.Cause)+")")
+}
+
+func (t *terminal) disuse(d *diff.Disuse) {
+	var rows [][]string
+	for _, role := range []struct {
+		label    string
+		function *diff.Declared
+	}{{"captured by", d.CapturedBy}, {"scope kept by", d.KeptBy}} {
+		if f := role.function; f != nil {
+			rows = append(rows, []string{role.label, functionName(f), t.faint.Render(shortPosition(f.Location))})
+		}
+	}
+	t.field("Unused", append([]string{disuseText(d)}, table(rows, 0)...)...)
 }
 
 func (t *terminal) briefFinding(f *diff.Finding) {

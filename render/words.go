@@ -191,7 +191,19 @@ func hiddenNotes(h diff.Hidden) []string {
 
 // disuseText words the evidence that memory is not used.
 func disuseText(d *diff.Disuse) string {
+	switch {
+	case d.Evidence == diff.DeadVariable:
+		return fmt.Sprintf("no live function can read %s (%s)", clip(d.Variable.Name, 40), size(d.Bytes))
+	case d.Variable != nil:
+		return fmt.Sprintf("no function that mentions %s ran between the snapshots", clip(d.Variable.Name, 40))
+	case d.Evidence == diff.NeverRan:
+		return "the callback did not run between the snapshots"
+	}
 	return fmt.Sprintf("%s (%s) not used during the last interval", counted(d.Count, "object"), size(d.Bytes))
+}
+
+func functionName(d *diff.Declared) string {
+	return objectName(place.Object{Class: "Function", Detail: d.Name})
 }
 
 func detachedText(d *diff.DetachedNodes) string {

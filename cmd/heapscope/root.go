@@ -24,6 +24,7 @@ exception in run, and 2 for anything else.`,
 	}
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
+		newCaptureCommand(),
 		newDiffCommand(),
 		newSummaryCommand(),
 		&cobra.Command{

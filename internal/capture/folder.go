@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -29,6 +30,16 @@ type Folder struct {
 	suffix    string
 	compress  func(io.Writer) (io.WriteCloser, error) // nil for none
 	snapshots []string
+}
+
+// UnusedFolderName names a folder, in the working one, for a capture that starts at a given time.
+func UnusedFolderName(now time.Time) string {
+	name := now.Format("heapscope-20060102-150405")
+	for n, path := 2, name; ; n, path = n+1, fmt.Sprintf("%s-%d", name, n) {
+		if _, err := os.Lstat(path); err != nil {
+			return path
+		}
+	}
 }
 
 // NewFolder creates the folder if need be, and refuses one that holds a capture.

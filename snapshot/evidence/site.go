@@ -57,13 +57,14 @@ func (c *Code) mapped(s *script, line, column int) (Site, bool) {
 	return Site{}, false
 }
 
-// Position maps a line and column, from 1, in the script with the given id.
-func (c *Code) Position(scriptID uint32, line, column int) (Site, bool) {
-	s := c.closures().scripts[scriptID]
-	if s == nil || line < 1 || column < 1 {
-		return Site{}, false
+// Position describes a line and column, from 1, in the script of that name.
+func (c *Code) Position(file string, line, column int) (Site, bool) {
+	for _, f := range c.closures().functions {
+		if f.script.name == file && line > 0 && column > 0 {
+			return c.siteAt(f.script, snapshot.Location{Line: uint32(line - 1), Column: uint32(column - 1)})
+		}
 	}
-	return c.siteAt(s, snapshot.Location{Line: uint32(line - 1), Column: uint32(column - 1)})
+	return Site{}, false
 }
 
 func (c *Code) siteAt(s *script, l snapshot.Location) (Site, bool) {

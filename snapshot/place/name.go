@@ -124,7 +124,7 @@ func (t *Tracer) holderOf(trace *Trace, list mechanism) Holder {
 		}
 	}
 	if trace.Callback != nil {
-		h.Location = trace.Callback.Location
+		h.Location = t.quoted(*trace.Callback)
 	}
 	return h
 }
@@ -189,7 +189,7 @@ func linkName(trace *Trace) string {
 	return ""
 }
 
-// locateHolder returns the best that a snapshot alone tells of where a holder is declared: the
+// locateHolder returns the best that is known of where a holder is declared: the
 // user's own code before a library's, and a line before a whole file.
 func (t *Tracer) locateHolder(root Root, named []Step) *Location {
 	var candidates []*Location
@@ -208,6 +208,10 @@ func (t *Tracer) locateHolder(root Root, named []Step) *Location {
 		if best == nil || foreignness(at.File) <= foreignness(best.File) {
 			best = at
 		}
+	}
+	// The line that a source gives beats a nearby one, unless only that one is in the user's code.
+	if declared := t.declaration(root, named); declared != nil && (best == nil || best.Line == 0 || foreignness(declared.File) <= foreignness(best.File)) {
+		return declared
 	}
 	return best
 }

@@ -1,6 +1,10 @@
 package place
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/heapscope/heapscope/snapshot/evidence"
+)
 
 // This file has all that the package knows of V8's, Node's and Blink's own objects.
 
@@ -96,7 +100,7 @@ func isRealmCache(name string) bool { return strings.HasSuffix(name, "_cache") }
 
 // IsRuntimeScript reports whether a script is part of Node, Deno or the built-in engine.
 func IsRuntimeScript(file string) bool {
-	return strings.HasPrefix(file, "node:") || strings.HasPrefix(file, "ext:")
+	return evidence.IsRuntimeScript(file)
 }
 
 // isLibrary reports whether a script belongs to a dependency.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/heapscope/heapscope/snapshot"
+	"github.com/heapscope/heapscope/snapshot/evidence"
 )
 
 // Location is a position in a script. Lines and columns start at 1, and are 0 if not known.
@@ -12,6 +13,8 @@ type Location struct {
 	File   string `json:"file"`
 	Line   int    `json:"line,omitempty"`
 	Column int    `json:"column,omitempty"`
+	// Source is the text of the line, for a declaration in a script whose source is at hand.
+	Source string `json:"source,omitempty"`
 }
 
 // StepKind says how a step's object is held.
@@ -51,6 +54,7 @@ type Step struct {
 
 	// Owner has the variable or property: it may be an environment that the steps leave out.
 	Owner snapshot.Node `json:"-"`
+	Via   snapshot.Edge `json:"-"` // Owner's edge
 }
 
 // RootKind says what a path starts at.
@@ -75,6 +79,8 @@ type Root struct {
 type Tracer struct {
 	*Map
 	ShowStrings bool
+	// Code, if set, supplies declarations, and the names and lines from before a build step.
+	Code *evidence.Code
 
 	nested bool // naming a WeakMap, whose own path may lead through another
 }
@@ -111,7 +117,7 @@ func (t *Tracer) steps(moves []move) []Step {
 	for i, m := range moves {
 		step.Repeat = max(step.Repeat, m.repeat)
 		if edge, kind := t.edgeOf(m.hop); step.Kind == "" || kind != InternalStep && (kind != EntryStep || step.Kind == InternalStep) {
-			step.Edge, step.Kind, step.Owner = edge, kind, m.from
+			step.Edge, step.Kind, step.Owner, step.Via = edge, kind, m.from, m.edge
 		}
 		to := t.target(m.hop)
 		if i < len(moves)-1 && t.isPlumbing(m.from, to) {
@@ -138,7 +144,7 @@ func (t *Tracer) edgeOf(h hop) (string, StepKind) {
 	g, e := t.g, h.edge
 	switch edgeType := g.Links[e].Type(); edgeType {
 	case snapshot.ContextEdge:
-		return g.EdgeName(e), VariableStep
+		return t.variableName(h), VariableStep
 	case snapshot.WeakKeyEdge, snapshot.WeakTableEdge:
 		return t.weakMapName(e), WeakStep
 	case snapshot.PropertyEdge:
@@ -211,7 +217,7 @@ func (t *Tracer) weakMapName(e snapshot.Edge) string {
 	if table < 0 || t.nested || !t.IsPart(snapshot.Node(table)) {
 		return "WeakMap"
 	}
-	nested := Tracer{Map: t.Map, ShowStrings: t.ShowStrings, nested: true}
+	nested := Tracer{Map: t.Map, ShowStrings: t.ShowStrings, Code: t.Code, nested: true}
 	segments := nameSegments(nested.PathTo(t.from[table]))
 	return segments[len(segments)-1].String()
 }
@@ -241,7 +247,7 @@ func (t *Tracer) Describe(n snapshot.Node) Object {
 			o.Detail = `"` + shorten(g.Name(n)) + `"`
 		}
 	}
-	return o
+	return t.restore(o)
 }
 
 // fields lists the first fields of a plain object that the program's code mentions.
@@ -270,7 +276,7 @@ func (m *Map) Locate(n snapshot.Node) *Location {
 	if !ok || m.files[at.ScriptID] == "" {
 		return nil
 	}
-	return &Location{m.files[at.ScriptID], int(at.Line) + 1, int(at.Column) + 1}
+	return &Location{File: m.files[at.ScriptID], Line: int(at.Line) + 1, Column: int(at.Column) + 1}
 }
 
 // ScriptOf returns the name of the script whose top-level variables an environment has, or "".
