@@ -13,6 +13,9 @@ const (
 	leastValue     = 512      // bytes in each interval, where no objects are added
 )
 
+// fewestHolders at one place are a population, of which averages mean something.
+const fewestHolders = 4
+
 func (a *analysis) objects(p place.ID) history {
 	return valuesAt(a.series, p, func(t *tally) cohorts { return t.objects })
 }
@@ -29,6 +32,16 @@ func (a *analysis) sumGains() []int64 {
 		gains[a.places.Parent(p)] += gains[p]
 	}
 	return gains
+}
+
+// sumSizes returns the bytes at and below each place in the last snapshot.
+func (a *analysis) sumSizes() []int64 {
+	sizes := make([]int64, a.places.Len())
+	for p := place.ID(len(sizes) - 1); p > place.Top; p-- {
+		sizes[p] += a.final(p).bytes
+		sizes[a.places.Parent(p)] += sizes[p]
+	}
+	return sizes
 }
 
 // significant drops or weakens a trend that is too small to tell from chance.
@@ -78,7 +91,6 @@ func (a *analysis) objectTrend(p place.ID, classGains map[uint32]int32) trend {
 
 // groupSize returns how many of the objects at p go when one of their holders does.
 func (a *analysis) groupSize(p place.ID) float64 {
-	const fewestHolders = 4
 	size := 1.0
 	for above := a.places.Parent(p); above > place.Top; above = a.places.Parent(above) {
 		if holders := a.objects(above); holders[0].all >= fewestHolders && holders.deaths() > 0 {
@@ -134,6 +146,10 @@ func (a *analysis) byteTrend(p place.ID) trend {
 			}
 			return after.bytesInOld - before.bytes
 		}), noise)
+		// Of many stores that fill at their own pace, only some are due to be resized in any one interval.
+		if t.doubt == burst && first.objects.all >= fewestHolders && t.total >= leastPossible && 2*t.total < first.bytes {
+			t.verdict, t.doubt = Leak, noDoubt
+		}
 		if t.verdict != "" || final.objects.old > 0 {
 			return a.largeValue(t)
 		}

@@ -44,15 +44,18 @@ func (a *analysis) findSites() []*site {
 			found.consider(p)
 		}
 	}
+	sizes := a.sumSizes()
 	for _, s := range found.sites {
+		added := int64(0) // the bytes of the added objects, as against growth inside the others
 		for _, top := range s.tops {
 			s.gain += a.gains[top]
+			added += min(a.gains[top], sizes[top]*int64(a.objects(top).growth())/int64(a.final(top).objects.all))
 		}
 		if s.ownsHolder(a.places) {
 			s.gain += max(a.final(s.holder).bytes-a.first(s.holder).bytes, 0)
 		}
 		if !s.swells {
-			s.trend = a.significant(s.trend, s.gain)
+			s.trend = a.significant(s.trend, added)
 		}
 	}
 	sites := a.topmost(slices.DeleteFunc(found.sites, func(s *site) bool { return s.verdict == "" }))

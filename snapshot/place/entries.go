@@ -27,7 +27,7 @@ func (m *Map) Entries(n snapshot.Node) iter.Seq[snapshot.Node] {
 					continue
 				}
 				for slot, entry := range g.Edges(to) {
-					if m.isSlot(slot) && !yield(entry.To()) {
+					if m.isSlot(slot) && !m.isHole(entry.To()) && !yield(entry.To()) {
 						return
 					}
 				}
@@ -53,6 +53,12 @@ func (m *Map) isSlot(e snapshot.Edge) bool {
 	return m.g.Links[e].Type() == snapshot.InternalEdge && m.labelOf(e, snapshot.InternalEdge) == labelIndex
 }
 
+// isHole recognises what V8 leaves in the slots of a deleted entry until it rebuilds the table.
+func (m *Map) isHole(n snapshot.Node) bool {
+	t := m.g.Types[n]
+	return (t == snapshot.Hidden || t == snapshot.Native) && m.is(m.classOf(n), plumbing)
+}
+
 // EntryWidth returns how many of what Entries yields make one entry: 2 for a Map whose keys and
 // values are both objects, and otherwise 1.
 func (m *Map) EntryWidth(n snapshot.Node) int {
@@ -60,8 +66,8 @@ func (m *Map) EntryWidth(n snapshot.Node) int {
 	if !ok {
 		return 1
 	}
-	for e := range m.g.Edges(table) {
-		if _, paired := m.keyBefore(table, e); paired {
+	for e, link := range m.g.Edges(table) {
+		if _, paired := m.keyBefore(table, e); paired && !m.isHole(link.To()) {
 			return 2
 		}
 	}

@@ -24,7 +24,7 @@ const (
 )
 
 func traitsOf(class string) trait {
-	if name, ok := strings.CutPrefix(class, "system / "); ok {
+	if name, ok := strings.CutPrefix(class, "system / "); ok && name != "JSProxy" {
 		return systemTraits(name) | plumbing
 	}
 	switch class {

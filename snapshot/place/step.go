@@ -134,7 +134,7 @@ func (t *Tracer) steps(moves []move) []Step {
 
 func (t *Tracer) isPlumbing(from, n snapshot.Node) bool {
 	if class := t.classOf(n); class != classScope {
-		return t.is(class, plumbing|internal|realm) && t.g.Name(n) != "system / JSProxy" || t.IsPart(n)
+		return t.is(class, plumbing|internal|realm) || t.IsPart(n)
 	}
 	return t.classOf(from) == classScope // enclosing environments are shown as one
 }
