@@ -37,6 +37,11 @@ func (a *analysis) explain(group []*site) Finding {
 			f.AlsoHeldBy = append(f.AlsoHeldBy, OtherHolder{other.trace.Holder, other.trace.Root, other.trace.Path})
 		}
 	}
+	if main.pile.Links > 0 {
+		for i := len(f.Path) - 1; i > 0 && f.Path[i].Repeat > 1; i-- {
+			f.Path[i].Repeat = max(f.Path[i].Repeat, int(f.Counts[len(f.Counts)-1]))
+		}
+	}
 	f.ID = findingID(&f.Trace)
 	f.Advice, f.Doubt = advise(&f), doubtText(main.doubt, len(a.censuses))
 	if buffer, ok := a.boundedBuffer(&f, main.site); ok {

@@ -102,7 +102,7 @@ func groupLines(f *diff.Finding) []string {
 		lines = append(lines, "made at "+shortPosition(f.AllocatedAt))
 	}
 	if f.Callback != nil && f.Callback.Node != f.Member().Node && !slices.ContainsFunc(f.Keeps, func(s place.Step) bool { return s.Node == f.Callback.Node }) {
-		lines = append(lines, "calls "+objectName(*f.Callback)+" at "+shortPosition(f.Callback.Location))
+		lines = append(lines, "callback "+objectName(*f.Callback)+" at "+shortPosition(f.Callback.Location))
 	}
 	if f.Detached != nil {
 		lines = append(lines, detachedText(f.Detached))

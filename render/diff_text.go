@@ -75,7 +75,7 @@ func (t *terminal) finding(f *diff.Finding) {
 	}
 	t.field("Also in", others...)
 	if f.Callback != nil && f.Callback.Node != f.Member().Node {
-		t.field("Calls", objectName(*f.Callback)+"  "+t.position(f.Callback.Location))
+		t.field("Callback", objectName(*f.Callback)+"  "+t.position(f.Callback.Location))
 	}
 	if f.AllocatedAt != nil {
 		t.field("Made at", t.position(f.AllocatedAt))

@@ -147,7 +147,7 @@ func (a *arrow) attributes() string {
 	}
 	cells := make([]string, len(a.lines))
 	for i, line := range a.lines {
-		cells[i] = font("  "+line+" ", colour, 11, i == 0 && a.look >= otherCutArrow)
+		cells[i] = font("\u00a0\u00a0"+line+"\u00a0", colour, 11, i == 0 && a.look >= otherCutArrow)
 	}
 	return "label=" + stack("left", cells) + look
 }

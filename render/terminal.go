@@ -145,11 +145,11 @@ func (t *terminal) step(step place.Step) []string {
 	if step.Repeat > 1 {
 		row[0] = "↻ " + edgeName(step)
 		if !step.Cut {
-			row[2] = "repeats × " + number(step.Repeat) + "  "
+			row[1] += " × " + number(step.Repeat)
 		}
 	}
 	if inProgram(step.Location) {
-		row[2] += t.faint.Render(shortPosition(step.Location))
+		row[2] = t.faint.Render(shortPosition(step.Location))
 	}
 	return row
 }

@@ -113,7 +113,7 @@ func inProgram(at *place.Location) bool { return at != nil && !place.IsRuntimeSc
 
 // objectName names an object as a developer would.
 func objectName(o place.Object) string {
-	const longest = 48
+	const longest = 40
 	switch {
 	case o.Class == "Function" && o.Detail == "(bound)":
 		return "bound function"

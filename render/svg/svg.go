@@ -36,5 +36,7 @@ func Layout(ctx context.Context, dot []byte) ([]byte, error) {
 	if err := engine.Render(ctx, graph, graphviz.SVG, &picture); err != nil {
 		return nil, fmt.Errorf("cannot lay out the picture: %w", err)
 	}
-	return picture.Bytes(), nil
+	// Graphviz measured the text in Helvetica. Where that is missing, these have the same widths.
+	const asked, offered = `font-family="Helvetica,sans-Serif"`, `font-family="Arial,Liberation Sans,Helvetica,sans-serif"`
+	return bytes.ReplaceAll(picture.Bytes(), []byte(asked), []byte(offered)), nil
 }

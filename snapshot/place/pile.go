@@ -95,6 +95,9 @@ func (t *Tracer) walkInto(p Pile) (w walk, loop []move) {
 		first = t.from[first]
 	}
 	w, loop = t.walkTo(first), t.movesBetween(first, p.Member)
+	if !slices.ContainsFunc(loop, func(m move) bool { return !t.isPlumbing(m.from, t.target(m.hop)) }) {
+		return w, nil // how the runtime links its own list is of no interest
+	}
 	// A loop through a variable is a chain of closures, and the variable is the link to break.
 	turn := loop
 	if i := slices.IndexFunc(loop, func(m move) bool { return t.g.Links[m.edge].Type() == snapshot.ContextEdge }); i >= 0 {
@@ -141,6 +144,9 @@ func (t *Tracer) heaviestWay(n snapshot.Node, weight func(ID) int64) []move {
 		})
 		if most == 0 || most*leastShare < weight(t.At(n)) || t.Internal(t.At(next)) {
 			break
+		}
+		if t.is(t.classOf(n), element) && t.is(t.classOf(next), element) {
+			break // an element's bytes are in its whole tree
 		}
 		moves, seen, n = append(moves, t.movesInto(n, next)...), append(seen, t.At(next)), next
 	}

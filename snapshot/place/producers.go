@@ -148,3 +148,20 @@ func displayName(class string) string {
 
 // ConsoleEdge ends the names of the handles through which the inspector keeps what was logged.
 const ConsoleEdge = "DevTools console"
+
+// internalEdgeName words those of V8's internal edges that a developer has other words for.
+func internalEdgeName(name string) string {
+	switch name {
+	case "reactions_or_result":
+		return "(then or result)"
+	case "bindings":
+		return "(bound argument)"
+	case "bound_this":
+		return "(bound this)"
+	case "bound_function":
+		return "(bound function)"
+	case "parameters_and_registers":
+		return "(local variable)"
+	}
+	return name
+}

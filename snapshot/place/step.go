@@ -151,7 +151,11 @@ func (t *Tracer) edgeOf(h hop) (string, StepKind) {
 		label := t.labelOf(e, edgeType)
 		if label != labelKey && (label != labelDoubtful || !t.looksLikeMap(h.from)) {
 			return g.EdgeName(e), PropertyStep
-		} else if t.ShowStrings {
+		}
+		if key := g.EdgeName(e); t.isScriptName(key) {
+			return `["` + portableName(key) + `"]`, EntryStep
+		}
+		if t.ShowStrings {
 			return `["` + shorten(g.EdgeName(e)) + `"]`, EntryStep
 		}
 		return "[key]", EntryStep
@@ -167,13 +171,23 @@ func (t *Tracer) edgeOf(h hop) (string, StepKind) {
 			return ConsoleEdge, InternalStep
 		}
 		if !t.isSlot(e) {
-			return g.EdgeName(e), InternalStep
+			return internalEdgeName(g.EdgeName(e)), InternalStep
 		}
 		if t.IsPart(h.from) {
 			return t.slotName(h), EntryStep
 		}
 	}
 	return "(internal)", InternalStep
+}
+
+// isScriptName recognises the keys of a module cache, which are no secret and say whose module it is.
+func (t *Tracer) isScriptName(key string) bool {
+	for _, file := range t.files {
+		if file != "" && (file == key || file == "file://"+key) {
+			return true
+		}
+	}
+	return false
 }
 
 // slotName gives a Map's value its key, if that may be told.
@@ -250,22 +264,35 @@ func (t *Tracer) Describe(n snapshot.Node) Object {
 	return t.restore(o)
 }
 
-// fields lists the first fields of a plain object that the program's code mentions.
+// fields lists the first fields of a plain object that the program's code mentions. A field with
+// a small integer has no edge, so an object with only those is described by its hidden class.
 func (t *Tracer) fields(n snapshot.Node) string {
 	const most = 4
+	g := t.g
 	var names []string
-	for e, link := range t.g.Edges(n) {
-		if link.Type() != snapshot.PropertyEdge || t.mayBeKey(e) || t.g.Strings.Is(t.g.EdgeNames[e], "__proto__") {
-			continue
+	add := func(name snapshot.Name) {
+		if len(names) <= most && t.inCode.Has(uint32(name)) && !g.Strings.Is(name, "__proto__") && isIdentifier(g.Strings.Text(name)) {
+			names = append(names, shorten(g.Strings.Text(name)))
 		}
-		if len(names) == most {
-			names = append(names, "…")
-			break
-		}
-		names = append(names, shorten(t.g.EdgeName(e)))
 	}
-	if len(names) == 0 {
+	for e, link := range g.Edges(n) {
+		if link.Type() == snapshot.PropertyEdge {
+			add(g.EdgeNames[e])
+		}
+	}
+	hiddenClass, _ := g.Follow(n, snapshot.InternalEdge, "map")
+	if descriptors, ok := g.Follow(hiddenClass, snapshot.InternalEdge, "descriptors"); ok && len(names) == 0 {
+		for _, link := range g.Out(descriptors) {
+			if g.Types[link.To()] == snapshot.String {
+				add(g.Names[link.To()])
+			}
+		}
+	}
+	switch {
+	case len(names) == 0:
 		return ""
+	case len(names) > most:
+		names[most] = "…"
 	}
 	return "{" + strings.Join(names, ", ") + "}"
 }

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"heapscope": main}) }
+
+// TestScripts runs the transcripts in testdata/script. $TESTDATA is the repository's testdata
+// folder. The conditions [node] and [chrome] are always true in CI.
+func TestScripts(t *testing.T) {
+	testdata, err := filepath.Abs("../../testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	cache, _ := os.UserCacheDir() // without one, each command compiles Graphviz
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/script",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("TESTDATA", testdata)
+			env.Setenv("XDG_CACHE_HOME", cache)
+			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			program, ok := map[string]string{"node": "node", "chrome": "chromium"}[name]
+			if !ok {
+				return false, errors.New("unknown condition " + name)
+			}
+			_, err := exec.LookPath(program)
+			return err == nil || os.Getenv("CI") != "", nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": statusCommand, "json": jsonCommand},
+	})
+}
+
+// statusCommand is "status N COMMAND...": it runs a command that must exit with that status.
+func statusCommand(ts *testscript.TestScript, _ bool, args []string) {
+	got := 0
+	if exit := (*exec.ExitError)(nil); errors.As(ts.Exec(args[1], args[2:]...), &exit) {
+		got = exit.ExitCode()
+	}
+	if strconv.Itoa(got) != args[0] {
+		ts.Fatalf("exit status %d, want %s", got, args[0])
+	}
+}
+
+// jsonCommand is "json FILE PATH VALUE": what is at a path such as findings.0.holder.name must be
+// that JSON text. The path's last part may be # for a length.
+func jsonCommand(ts *testscript.TestScript, negated bool, args []string) {
+	var value any
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &value))
+	for part := range strings.SplitSeq(args[1], ".") {
+		list, _ := value.([]any)
+		object, _ := value.(map[string]any)
+		if i, err := strconv.Atoi(part); err == nil && i < len(list) {
+			value = list[i]
+		} else if part == "#" && list != nil {
+			value = len(list)
+		} else {
+			value = object[part]
+		}
+	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	ts.Check(encoder.Encode(value))
+	if got := strings.TrimSpace(text.String()); (got == args[2]) == negated {
+		ts.Fatalf("%s is %s, compared with %s", args[1], got, args[2])
+	}
+}
