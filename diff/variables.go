@@ -136,8 +136,7 @@ func (a *analysis) blame(f *Finding, v evidence.UnusedVariable) {
 		f.Unused.CapturedBy = declared(*v.Capturer)
 	}
 	if !v.Dead {
-		f.Advice = fmt.Sprintf("No function that mentions %s ran between the snapshots. If its contents are no longer needed, "+
-			"drop them; if they are needed rarely, make them on demand.", name)
+		f.Advice = fmt.Sprintf("If what %s holds is no longer needed, drop it; if it is needed rarely, make it on demand.", name)
 		return
 	}
 	keeper := v.Keeper

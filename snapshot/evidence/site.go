@@ -116,7 +116,12 @@ func (c *Code) functionSite(s *script, f *scope.Function, name string) Site {
 		return c.site(s, at, name)
 	}
 	site := c.site(s, start, "")
-	site.Name = name
+	if site.Name = name; name == "" && f.Kind == scope.Ordinary {
+		// A minifier drops the name of a function expression that does not call itself.
+		line, column := s.text.position(start)
+		original, _ := c.mapped(s, line, column)
+		site.Name = original.Name
+	}
 	return site
 }
 
@@ -211,7 +216,7 @@ func (c *Code) TopLevel(name string, want func(file string) bool) (Site, bool) {
 		if c.fileOf(s) == "" || !want(c.fileOf(s)) || c.source(s) == nil || !strings.Contains(s.text.source, name) || c.parse(s) == nil {
 			continue
 		}
-		if v := s.program.Top.Body.Lookup(name); v != nil && v.Kind != scope.Import {
+		if v := topLevelVariable(s.program, name); v != nil && v.Kind != scope.Import {
 			return c.site(s, v.Offset, name), true
 		}
 		if site, ok := c.Property(Site{script: s}, name); ok && assigned == nil {
@@ -222,6 +227,18 @@ func (c *Code) TopLevel(name string, want func(file string) bool) (Site, bool) {
 		return Site{}, false
 	}
 	return *assigned, true
+}
+
+// topLevelVariable prefers the export of that name, which a bundler gives a shorter one inside.
+func topLevelVariable(program *scope.Program, name string) *scope.Variable {
+	if program.Module != nil {
+		for _, export := range program.Module.Exports {
+			if export.Name == name && export.Variable != nil {
+				return export.Variable
+			}
+		}
+	}
+	return program.Top.Body.Lookup(name)
 }
 
 // Property returns where a property is first given a value: in the class or object literal at

@@ -109,7 +109,7 @@ func (m *sourceMap) original(line, column int) (site Site, ok bool) {
 	}
 	if t != nil {
 		if offset, ok := t.offset(line-1, column); ok {
-			site.Quote, site.Name = t.quote(offset), cmp.Or(name, t.identifier(offset))
+			site.Quote, site.Name = t.quote(offset), cmp.Or(name, t.declaredName(offset))
 		}
 	}
 	return site, true

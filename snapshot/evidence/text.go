@@ -87,13 +87,15 @@ func (t *text) quote(offset int) string {
 	return strings.Join(strings.Fields(strings.ToValidUTF8(strings.TrimPrefix(head+tail, byteOrderMark), "")), " ")
 }
 
-// identifier returns the name that starts at an offset, or "".
-func (t *text) identifier(offset int) string {
-	rest := t.source[offset:]
-	if end := strings.IndexFunc(rest, func(r rune) bool { return !isIdentifierPart(r) }); end >= 0 {
-		return rest[:end]
+// declaredName returns the name at an offset, or after the keywords of a function there, or "".
+func (t *text) declaredName(offset int) string {
+	for rest := t.source[offset:]; ; {
+		after := strings.TrimLeftFunc(rest, isIdentifierPart)
+		if name := rest[:len(rest)-len(after)]; name != "async" && name != "function" {
+			return name
+		}
+		rest = strings.TrimLeft(after, " *")
 	}
-	return rest
 }
 
 // mentions yields the offsets from one to another at which name stands as a whole word.
