@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"github.com/heapscope/heapscope/internal/column"
+	"github.com/heapscope/heapscope/internal/scope"
 	"github.com/heapscope/heapscope/snapshot"
 )
 
@@ -14,6 +15,7 @@ type closures struct {
 	environments []environment
 	// numbers is indexed by Node: 1 + an index into environments, or 0.
 	numbers []uint32
+	scopes  map[uint32]*scope.Scope // by environment number, once asked for
 }
 
 // function is all the closures that were made from one function in the source.
@@ -41,7 +43,7 @@ func (c *Code) closures() *closures {
 }
 
 func groupClosures(g *snapshot.Graph) *closures {
-	h := &closures{scripts: map[uint32]*script{}, numbers: column.Make[uint32](g.NodeCount())}
+	h := &closures{scripts: map[uint32]*script{}, scopes: map[uint32]*scope.Scope{}, numbers: column.Make[uint32](g.NodeCount())}
 	type position struct{ script, line, column uint32 }
 	type entry struct {
 		position

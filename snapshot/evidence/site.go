@@ -156,8 +156,12 @@ func (c *Code) Variable(slot snapshot.Edge) (Site, bool) {
 // It walks outwards from a closure, through environments and scopes side by side. They do not
 // pair off one to one, since V8 gives some scopes no environment, so each environment takes the
 // next scope that declares its variables.
-func (c *Code) scopeOf(number uint32) *scope.Scope {
+func (c *Code) scopeOf(number uint32) (declared *scope.Scope) {
 	h := c.heap
+	if declared, known := h.scopes[number]; known {
+		return declared
+	}
+	defer func() { h.scopes[number] = declared }()
 	f := h.functions[h.at(number).function]
 	if c.parse(f.script) == nil {
 		return nil
