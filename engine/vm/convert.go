@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 
+	"github.com/heapscope/heapscope/engine/compile"
 	"github.com/heapscope/heapscope/engine/heap"
 	"github.com/heapscope/heapscope/engine/number"
 )
@@ -29,37 +30,34 @@ func (vm *VM) checkBigIntSize(bits int) {
 // BigInt returns the number in a BigInt. It must not be changed.
 func (vm *VM) BigInt(v Value) *big.Int { return vm.Heap.External(v).(*big.Int) }
 
-// The results of typeof, in the order of Names.types.
-const (
-	typeUndefined = iota
-	typeObject
-	typeBoolean
-	typeNumber
-	typeString
-	typeSymbol
-	typeBigInt
-	typeFunction
-	typeCount
-)
+func (vm *VM) initTypes() {
+	for t, name := range compile.TypeNames() {
+		vm.Names.types[t] = vm.Key(name)
+	}
+	vm.typeOfConstant = [...]compile.Type{compile.TypeUndefined, compile.TypeObject, compile.TypeBoolean, compile.TypeBoolean}
+	for i := range vm.typeOfKind {
+		switch k, t := Kind(i), &vm.typeOfKind[i]; {
+		case isStringKind(k):
+			*t = compile.TypeString
+		case k == heap.KindSymbol:
+			*t = compile.TypeSymbol
+		case k == heap.KindBigInt:
+			*t = compile.TypeBigInt
+		case k < heap.FirstCallableKind:
+			*t = compile.TypeObject
+		default:
+			*t = compile.TypeFunction
+		}
+	}
+}
 
 // TypeOf is the typeof operator.
 func (vm *VM) TypeOf(v Value) Value {
-	t := typeObject
-	switch {
-	case v == Undefined:
-		t = typeUndefined
-	case v.IsNumber():
-		t = typeNumber
-	case v.IsBool():
-		t = typeBoolean
-	case v.IsString():
-		t = typeString
-	case v.IsCallable():
-		t = typeFunction
-	case v.IsSymbol():
-		t = typeSymbol
-	case v.IsBigInt():
-		t = typeBigInt
+	t := compile.TypeNumber
+	if v.IsCell() {
+		t = vm.typeOfKind[v.Kind()]
+	} else if !v.IsNumber() {
+		t = vm.typeOfConstant[v&3]
 	}
 	return Value(vm.Names.types[t])
 }

@@ -22,11 +22,11 @@ func (vm *VM) Throw(v Value) Thrown {
 func (vm *VM) NewError(prototype, message Value) Value {
 	e := vm.NewObjectOf(KindError, prototype)
 	// As in V8, stack is the first property, but its text starts with the message.
-	vm.Define(e, vm.Names.Stack, Undefined, DontEnum)
+	vm.addOwn(e, vm.Names.Stack, vm.intrinsics[stackAccessor], DontEnum|Accessor, false)
 	if message != Undefined {
 		vm.Define(e, vm.Names.Message, message, DontEnum)
 	}
-	vm.CaptureStack(e, Undefined)
+	vm.setTrace(e, vm.newTrace(e, Undefined))
 	return e
 }
 

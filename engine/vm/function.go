@@ -13,7 +13,7 @@ const (
 	functionCode        // an address: that of the first instruction, or of the native
 	functionExtra       // a method's home object, or the hidden class of a constructor's instances
 	functionSlots
-	functionFields = functionSlots // of a class: see initializeInstance
+	functionFields = functionSlots // the function that initialises the instances of a class
 )
 
 const (
@@ -44,6 +44,8 @@ type shortcut uint8
 const (
 	noShortcut shortcut = iota
 	shortcutHasInstance
+	shortcutCall
+	shortcutApply
 )
 
 func nativeOf(f Value) *native { return (*native)(unsafe.Add(nil, f.Internal(functionCode))) }

@@ -7,6 +7,7 @@ const (
 	jobReject   = jobKind(Rejected)  // reaction, reason
 	jobThenable = jobKind(iota + 1)  // promise, thenable, then
 	jobCall                          // function
+	jobResume                        // coroutine, value
 	jobFinalize                      // weak cell
 )
 
@@ -49,6 +50,8 @@ func (vm *VM) RunJobs() {
 			vm.adopt(job[1], job[2], job[3])
 		case jobCall:
 			vm.Callback(job[1], Undefined)
+		case jobResume:
+			vm.resumeAfterAwait(job[1], job[2], false)
 		case jobFinalize:
 			vm.finalize(job[1])
 		}

@@ -50,12 +50,12 @@ func (vm *VM) initMachine() (err error) {
 		return err
 	}
 	vm.sp, vm.stackHigh, vm.epoch = vm.stack.Start, vm.stack.Start, 1
-	return vm.initInterpreter()
+	return vm.code.init()
 }
 
 func (vm *VM) closeMachine() {
 	vm.stack.Release()
-	vm.closeInterpreter()
+	vm.code.region.Release()
 }
 
 // Interrupt ends the running script, or the next one, with err or
@@ -119,13 +119,19 @@ func (vm *VM) setStackHigh(high uintptr) {
 	}
 }
 
+// reserveFrame takes room for a frame that Go pushes.
+func (vm *VM) reserveFrame(registers int) (fp uintptr) {
+	const before = -frameCallerFP
+	fp = vm.reserve(before+registers) + before*heap.WordSize
+	*slotAt(fp, frameCallerFP), *slotAt(fp, frameCallerPC) = Value(vm.fp), Value(vm.pc)
+	return fp
+}
+
 // enter makes a call from Go, with new if newTarget is not undefined.
 func (vm *VM) enter(f, this, newTarget Value, args []Value) Value {
 	sp := vm.sp
-	fp := vm.reserve(frameArguments+len(args)-frameCallerFP) + -frameCallerFP*heap.WordSize
-	*slotAt(fp, frameCallerFP), *slotAt(fp, frameCallerPC) = Value(vm.fp), Value(vm.pc)
+	fp := vm.reserveFrame(frameArguments + len(args))
 	*slotAt(fp, frameNewTarget), *slotAt(fp, frameCallee), *slotAt(fp, frameThis) = newTarget, f, this
-	*slotAt(fp, frameReturn) = Undefined
 	for i, v := range args {
 		*slotAt(fp, frameArguments+i) = v
 	}

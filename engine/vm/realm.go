@@ -1,6 +1,9 @@
 package vm
 
-import "github.com/heapscope/heapscope/engine/heap"
+import (
+	"github.com/heapscope/heapscope/engine/compile"
+	"github.com/heapscope/heapscope/engine/heap"
+)
 
 // Intrinsic names one of the realm's well-known objects.
 type Intrinsic uint8
@@ -46,6 +49,8 @@ const (
 	ErrorConstructor
 
 	stackAccessor
+	throwerAccessor
+	generatorNext
 	resolveTemplate
 	rejectTemplate
 	asyncFromSyncPrototype
@@ -73,14 +78,16 @@ type Names struct {
 	SymbolMatch, SymbolMatchAll, SymbolReplace, SymbolSearch, SymbolSpecies          Key
 	SymbolSplit, SymbolToPrimitive, SymbolToStringTag, SymbolUnscopables             Key
 
-	stackTrace Key // private
-	types      [typeCount]Key
+	stackTrace, errorLocation Key // private
+	stackTraceLimit           Key
+	types                     [compile.TypeCount]Key
 }
 
 // commonShapes are the hidden classes of the objects that are made most.
 type commonShapes struct {
 	object, array, result, arguments, strictArguments *shape
-	promise, arrayIterator, native                    *shape
+	arrayHeader                                       Value
+	mappedArguments, promise, arrayIterator, native   *shape
 	functions                                         [4]*shape // by async + 2*generator
 }
 
@@ -114,9 +121,9 @@ func (vm *VM) initNames() {
 		*k.key = Key(vm.keep(vm.NewSymbol(vm.String("Symbol." + k.name))))
 	}
 	n.stackTrace = Key(vm.keep(vm.newPrivateName(vm.String("stack trace"))))
-	for t, name := range [typeCount]string{"undefined", "object", "boolean", "number", "string", "symbol", "bigint", "function"} {
-		n.types[t] = vm.Key(name)
-	}
+	n.errorLocation = Key(vm.keep(vm.newPrivateName(vm.String("error location"))))
+	n.stackTraceLimit = vm.Key("stackTraceLimit")
+	vm.initTypes()
 }
 
 // keep makes a pinned cell live as long as the VM.
@@ -185,6 +192,8 @@ func (vm *VM) initCommonShapes() {
 	c, n, in := &vm.common, &vm.Names, &vm.intrinsics
 	c.object = vm.keepShape(vm.literalShape(0))
 	c.array = vm.keepShape(vm.rootShape(KindArray, in[ArrayPrototype], 1, 0, 0))
+	c.arrayHeader = Value(heap.MakeHeader(c.array.word, c.array.words()))
+	c.mappedArguments = vm.keepShape(vm.argumentsShape(KindMappedArguments, 2, DontEnum))
 	c.result = vm.keepShape(vm.transition(vm.transition(vm.literalShape(2), n.Value, 0), n.Done, 0))
 	c.promise = vm.keepShape(vm.rootShape(KindPromise, in[PromisePrototype], promiseSlots, 0, 0))
 	c.arrayIterator = vm.keepShape(vm.rootShape(KindArrayIterator, in[ArrayIteratorPrototype], 3, 0, 0))

@@ -26,6 +26,7 @@ const (
 	generousInline = 32
 	trialInstances = 7
 	defaultInline  = 4
+	unsettled      = 255 // the size in shapeHeader until then
 	maxClass       = 1<<24 - 1
 )
 
@@ -90,6 +91,8 @@ type propertyList struct {
 
 func (vm *VM) shapeOf(o Value) *shape { return vm.shapes[o.Class()] }
 
+func (vm *VM) shapeIn(cell Value) *shape { return vm.shapes[uint32(cell.Slot(shapeHeader))>>8] }
+
 func (s *shape) prototype() Value { return s.cell.Slot(shapePrototype) }
 func (s *shape) list() []property { return s.properties.list[:s.count] }
 
@@ -131,7 +134,7 @@ func (vm *VM) newShape(k Kind, prototype Value, f *family, flags shapeFlags) *sh
 	}
 	s := &shape{word: class<<8 | uint32(k), flags: flags, family: f, cell: vm.Heap.NewPinned(KindShape, shapeSlots)}
 	s.cell.Init(shapePrototype, prototype)
-	s.cell.Init(shapeHeader, Int(int(class)))
+	s.cell.Init(shapeHeader, Value(s.word)|unsettled<<56)
 	vm.shapes[class] = s
 	vm.Heap.SetClass(class, s.cell)
 	return s

@@ -22,7 +22,8 @@ const (
 	symbolDescription = 1
 	symbolPrivate     = 2
 	symbolMethod      = 3 // of a private name: undefined for a field, else a function or an accessor
-	symbolSlots       = 4
+	symbolBrand       = 4 // of a private method
+	symbolSlots       = 5
 )
 
 const noHash = 1<<32 - 1
