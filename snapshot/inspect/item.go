@@ -1,0 +1,140 @@
+package inspect
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/heapscope/heapscope/snapshot"
+	"github.com/heapscope/heapscope/snapshot/place"
+)
+
+// Item is a node as a list shows it. It tells the contents of strings and keys.
+type Item struct {
+	place.Object
+	// Preview is the start of a string, a number, an object's first properties, or V8's own name
+	// for a node that JavaScript cannot see.
+	Preview      string `json:"preview,omitempty"`
+	ShallowSize  uint64 `json:"shallowSize"`
+	RetainedSize uint64 `json:"retainedSize"`
+	Distance     int32  `json:"distance"` // see retain.Distances
+	Detached     bool   `json:"detached,omitempty"`
+}
+
+// Portrait is what there is to say of a node, apart from its references.
+type Portrait struct {
+	Item
+	Type     string `json:"type"`     // V8's
+	ClassKey string `json:"classKey"` // of its row in the Summary
+	// Text is a string's contents, as far as the snapshot has them.
+	Text string `json:"text,omitempty"`
+	// Root and Path are the way from a root that a developer is most likely to know.
+	Root place.Root   `json:"root"`
+	Path []place.Step `json:"path"`
+	// Dominator is the nearest node that is on every path to this one. The root has none.
+	Dominator *Item `json:"dominator,omitempty"`
+}
+
+// NodeOf returns the node that has an id.
+func (h *Heap) NodeOf(id snapshot.ID) (snapshot.Node, bool) {
+	i := slices.Index(h.IDs, id)
+	return snapshot.Node(max(i, 0)), i >= 0
+}
+
+// ItemOf describes a node as a list would.
+func (h *Heap) ItemOf(n snapshot.Node) (item Item) {
+	h.WithTracer(true, func(t *place.Tracer) { item = h.item(t, n) })
+	return item
+}
+
+// Examine describes one node in full.
+func (h *Heap) Examine(n snapshot.Node) Portrait {
+	const longestText = 4096
+	classes := h.Classes()
+	p := Portrait{Type: h.TypeNames[h.Types[n]], ClassKey: classes.Classes[classes.Of[n]].Key()}
+	if h.Types[n].IsString() {
+		p.Text = h.textOf(n, longestText)
+	}
+	h.WithTracer(true, func(t *place.Tracer) {
+		p.Item = h.item(t, n)
+		if p.Root, p.Path = t.PathTo(n); n != snapshot.Root {
+			dominator := h.item(t, h.Retention().Dominator(n))
+			p.Dominator = &dominator
+		}
+	})
+	return p
+}
+
+func (h *Heap) item(t *place.Tracer, n snapshot.Node) Item {
+	sizes := h.Retention()
+	item := Item{
+		Object: h.object(t, n), ShallowSize: sizes.Shallow.Of(n), RetainedSize: sizes.Retained(n),
+		Distance: h.Distances()[n], Detached: h.Types[n] == snapshot.Native && t.IsDetached(n),
+	}
+	switch nodeType := h.Types[n]; {
+	case nodeType == snapshot.Object:
+		item.Preview = h.firstProperties(n)
+	case nodeType == snapshot.Closure:
+	default:
+		if preview := h.valueOf(n); preview != item.Class {
+			item.Preview = preview
+		}
+	}
+	return item
+}
+
+// object is the tracer's description, less the details that an Item's preview tells better.
+func (h *Heap) object(t *place.Tracer, n snapshot.Node) place.Object {
+	o := t.Describe(n)
+	if h.Types[n] != snapshot.Closure {
+		o.Detail = ""
+	}
+	if n == snapshot.Root {
+		o.Class = "(root)"
+	}
+	o.Class = cmp.Or(o.Class, "("+h.TypeNames[h.Types[n]]+")")
+	return o
+}
+
+// valueOf spells out a primitive, and gives any other node's name.
+func (h *Heap) valueOf(n snapshot.Node) string {
+	const longest = 120
+	switch nodeType := h.Types[n]; {
+	case nodeType.IsString():
+		return `"` + h.textOf(n, longest) + `"`
+	case nodeType == snapshot.Number:
+		if value, ok := h.Follow(n, snapshot.InternalEdge, "value"); ok {
+			return h.Name(value)
+		}
+	}
+	return h.Name(n)
+}
+
+// firstProperties tells one instance from the next: {id: "a1", user: User, …}.
+func (h *Heap) firstProperties(n snapshot.Node) string {
+	const most, searched = 4, 32
+	var fields []string
+	for e, link := range h.Edges(n) {
+		if e-h.FirstEdge[n] == searched {
+			break
+		}
+		if kind := link.Type(); kind != snapshot.PropertyEdge && kind != snapshot.ContextEdge || h.Strings.Is(h.EdgeNames[e], "__proto__") {
+			continue
+		}
+		if len(fields) == most {
+			fields = append(fields, "…")
+			break
+		}
+		value := h.valueOf(link.To())
+		if to := link.To(); h.Types[to] == snapshot.Closure {
+			value = "ƒ"
+		} else if h.Types[to] == snapshot.Object && strings.HasPrefix(value, "{") {
+			value = "Object"
+		}
+		fields = append(fields, h.EdgeName(e)+": "+value)
+	}
+	if len(fields) == 0 {
+		return ""
+	}
+	return "{" + strings.Join(fields, ", ") + "}"
+}
