@@ -34,13 +34,13 @@ func paragraph(text, colour string) []caption {
 	return lines
 }
 
-// dotText makes text literal in one of Graphviz's HTML-like labels. Graphviz decodes entities
-// there twice, and expands escapes such as \N.
+// dotText makes text literal in one of Graphviz's HTML-like labels. Graphviz also expands
+// escapes such as \N there.
 func dotText(text string) string {
 	if text == "" {
 		return " " // Graphviz refuses an empty element
 	}
-	return strings.NewReplacer("&", "&amp;amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", `\`, `\\`, "]", "&#93;").Replace(Printable(text))
+	return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", `\`, `\\`, "]", "&#93;").Replace(Printable(text))
 }
 
 func font(text, colour string, points int, strong bool) string {

@@ -54,7 +54,7 @@ func statusCommand(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 // jsonCommand is "json FILE PATH VALUE": what is at a path such as findings.0.holder.name must be
-// that JSON text. The path's last part may be # for a length.
+// that JSON text. The path's last part may be "length".
 func jsonCommand(ts *testscript.TestScript, negated bool, args []string) {
 	var value any
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &value))
@@ -63,7 +63,7 @@ func jsonCommand(ts *testscript.TestScript, negated bool, args []string) {
 		object, _ := value.(map[string]any)
 		if i, err := strconv.Atoi(part); err == nil && i < len(list) {
 			value = list[i]
-		} else if part == "#" && list != nil {
+		} else if part == "length" && list != nil {
 			value = len(list)
 		} else {
 			value = object[part]
