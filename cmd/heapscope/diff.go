@@ -59,18 +59,13 @@ func (f *diffFlags) addFindingFlags(cmd *cobra.Command) {
 	flags.StringVar(&f.ignoreFile, "ignore-file", "", "hide the findings whose ids or holders `FILE` lists")
 	flags.Var((*byteSize)(&f.options.MinGrowth), "min-growth", "hide findings that grew by less")
 	flags.Var((*byteSize)(&f.options.MinUnused), "min-unused", "hide unused memory that is smaller")
-	flags.StringVar(&f.options.SourceMaps, "source-maps", "", "look for source maps in `DIR`")
+	(*sourceMapFolder)(&f.options.SourceMaps).addFlag(cmd)
 	flags.IntVar(&f.classRows, "classes", 0, "add the `N` classes that grew most to the text")
 	addShowStringsFlag(cmd, &f.options.ShowStrings)
 }
 
 // prepare checks the flags and reads the ignore file, before any long work.
 func (f *diffFlags) prepare(inputs ...string) error {
-	if dir := f.options.SourceMaps; dir != "" {
-		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-			return fmt.Errorf("--source-maps: there is no folder %s", dir)
-		}
-	}
 	if err := f.check(append([]string{f.ignoreFile}, inputs...)...); err != nil || f.ignoreFile == "" {
 		return err
 	}

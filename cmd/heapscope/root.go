@@ -27,6 +27,8 @@ exception in run, and 2 for anything else.`,
 		newCaptureCommand(),
 		newDiffCommand(),
 		newSummaryCommand(),
+		newWhyCommand(),
+		newStringsCommand(),
 		&cobra.Command{
 			Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 			Run: func(cmd *cobra.Command, _ []string) {

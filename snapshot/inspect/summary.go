@@ -6,6 +6,7 @@ import (
 
 	"github.com/heapscope/heapscope/snapshot"
 	"github.com/heapscope/heapscope/snapshot/class"
+	"github.com/heapscope/heapscope/snapshot/evidence"
 	"github.com/heapscope/heapscope/snapshot/place"
 	"github.com/heapscope/heapscope/snapshot/retain"
 )
@@ -17,6 +18,9 @@ type Heap struct {
 	Retention func() *retain.Sizes
 	Distances func() []int32
 	Classes   func() *class.Table
+	Incoming  func() *retain.Incoming
+	// Code, if set, gives paths their declarations and original names. Only a Tracer may use it.
+	Code *evidence.Code
 
 	places  func() *place.Map
 	tracing sync.Mutex // a Map is not safe for concurrent use
@@ -29,6 +33,7 @@ func NewHeap(g *snapshot.Graph) *Heap {
 		Retention: sync.OnceValue(func() *retain.Sizes { return retain.Measure(g) }),
 		Distances: sync.OnceValue(func() []int32 { return retain.Distances(g) }),
 		Classes:   sync.OnceValue(func() *class.Table { return class.Assign(g) }),
+		Incoming:  sync.OnceValue(func() *retain.Incoming { return retain.Reverse(g) }),
 		places:    sync.OnceValue(func() *place.Map { return place.NewMap(g, place.NewTable()) }),
 	}
 }
@@ -37,7 +42,7 @@ func NewHeap(g *snapshot.Graph) *Heap {
 func (h *Heap) WithTracer(showStrings bool, use func(*place.Tracer)) {
 	h.tracing.Lock()
 	defer h.tracing.Unlock()
-	use(&place.Tracer{Map: h.places(), ShowStrings: showStrings})
+	use(&place.Tracer{Map: h.places(), ShowStrings: showStrings, Code: h.Code})
 }
 
 // SummaryVersion is the version of a Summary's JSON form.

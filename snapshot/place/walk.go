@@ -25,11 +25,14 @@ type visit struct {
 }
 
 // walkTo returns n's path with each loop cut down to one turn.
-func (m *Map) walkTo(n snapshot.Node) walk {
+func (m *Map) walkTo(n snapshot.Node) walk { return m.walkAlong(n, m.From) }
+
+// walkAlong is walkTo for any path, which from gives backward.
+func (m *Map) walkAlong(n snapshot.Node, from func(snapshot.Node) snapshot.Node) walk {
 	var visits []visit // from n upward
-	for ; m.from[n] != snapshot.Root; n = m.from[n] {
-		visits = append(visits, visit{m.from[n], n, 1})
-		if before := m.from[n]; m.Folded(m.At(before)) && !m.IsPart(before) || m.g.Types[before].IsString() {
+	for before := from(n); before != snapshot.Root; n, before = before, from(before) {
+		visits = append(visits, visit{before, n, 1})
+		if m.Folded(m.At(before)) && !m.IsPart(before) || m.g.Types[before].IsString() {
 			visits = m.dropTurn(visits, m.spots[before])
 		}
 	}
