@@ -271,10 +271,15 @@ func (h *Heap) setBarrier() {
 func (h *Heap) ID(v Value) uint32 {
 	header := v.Header()
 	if header.ID == 0 {
-		h.lastID++
-		header.ID = h.lastID
+		header.ID = h.NewID()
 	}
 	return header.ID
+}
+
+// NewID returns a number that no cell has or will have.
+func (h *Heap) NewID() uint32 {
+	h.lastID++
+	return h.lastID
 }
 
 // SetClass makes the pinned cell v the hidden class with the given number.

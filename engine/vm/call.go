@@ -14,7 +14,7 @@ func (vm *VM) call(in *instruction) {
 	if !f.IsCallable() || args.construct && !vm.IsConstructor(f) {
 		panic(vm.notCallable(args))
 	}
-	if in.x&compile.Megamorphic == 0 {
+	if !in.isMegamorphic() {
 		noteTarget(in, f)
 	}
 	vm.finishCall(in, args)
@@ -62,7 +62,7 @@ func (vm *VM) notCallable(args Args) Thrown {
 	pc := int32(c.offset(vm.pc))
 	i := sort.Search(len(c.Calls), func(i int) bool { return c.Calls[i].PC >= pc })
 	if i < len(c.Calls) && c.Calls[i].PC == pc && c.Calls[i].Start < c.Calls[i].End {
-		text = c.unit.Text[c.Calls[i].Start:c.Calls[i].End]
+		text = c.calleeText(c.Calls[i])
 	}
 	if args.construct {
 		return vm.TypeError("%s is not a constructor", text)

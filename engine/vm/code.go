@@ -16,6 +16,7 @@ const (
 	scriptFunctions
 	scriptOuter // for a direct eval, the script that called it
 	scriptModule
+	scriptName
 	scriptSlots
 )
 
@@ -48,8 +49,9 @@ type unit struct {
 	start, end uintptr
 	codes      []*code // by address
 	id         int
-	dynamic    bool  // made by eval or Function
-	lines      []int // the offset of each line, once needed
+	sourceID   uint32 // of its text in snapshots
+	dynamic    bool   // made by eval or Function
+	lines      []int  // the offset of each line, once needed
 	ascii      bool
 }
 
@@ -95,6 +97,18 @@ func codeOf(f Value) *code                     { return codeAt(f.Internal(functi
 func frameCode(fp uintptr) *code               { return codeOf(*slotAt(fp, frameCallee)) }
 func (c *code) offset(pc uintptr) int          { return int(pc-c.entry) / heap.WordSize }
 func (c *code) instruction(i int) *instruction { return at(c.entry + uintptr(i)*heap.WordSize) }
+
+func (in *instruction) isMegamorphic() bool { return in.x&compile.Megamorphic != 0 }
+
+// stores reports whether the site at an offset writes a property.
+func (c *code) stores(pc int) bool {
+	op := compile.Decode(c.Code[pc]).Op
+	return op == compile.SetField || op == compile.DefineField
+}
+
+func (c *code) calleeText(call compile.CallSite) string {
+	return c.unit.Text[min(call.Start, call.End):call.End]
+}
 
 // strictAt reports whether the instruction at pc is strict code.
 func (c *code) strictAt(pc uintptr) bool {
@@ -143,7 +157,7 @@ func (s *codeSpace) find(site uint32) (*code, int) {
 // newUnit lays out compiled functions, and returns the code of each.
 func (vm *VM) newUnit(source Source, dynamic bool, functions ...*compile.Function) []*code {
 	vm.lastScript++
-	u := &unit{Source: source, dynamic: dynamic, id: vm.lastScript}
+	u := &unit{Source: source, dynamic: dynamic, id: vm.lastScript, sourceID: vm.Heap.NewID()}
 	size := uintptr(0)
 	var add func(functions []*compile.Function) []*code
 	add = func(functions []*compile.Function) []*code {
@@ -159,6 +173,7 @@ func (vm *VM) newUnit(source Source, dynamic bool, functions ...*compile.Functio
 	codes := add(functions)
 	u.cell = vm.Heap.NewPinned(KindScript, scriptSlots)
 	u.cell.Init(scriptFunctions, vm.Heap.NewList(heap.KindList, len(u.codes), Undefined))
+	u.cell.Init(scriptName, vm.String(source.Name))
 	vm.Heap.Attach(u.cell, u, len(source.Text)+2*int(size))
 	vm.code.place(u, size)
 	for _, c := range u.codes {

@@ -65,6 +65,7 @@ type VM struct {
 	exception   Value
 	jobs        jobQueue
 	keptAlive   []Value
+	snapshotID  uint32 // the cells with a greater ID are newer than the latest snapshot
 }
 
 // Hooks are what the host provides. Each may be nil.
