@@ -1,0 +1,15 @@
+same('a-b-c'.replaceAll('-', (m, at) => [m, at].join('')), 'a-1b-3c');
+same('abc'.replace('b', "[$`|$&|$'|$$|$1]"), 'a[a|b|c|$|$1]c');
+same('a,b,,c'.split(',', 3), ['a', 'b', '']);
+same([...'a😀\ud800'], ['a', '😀', '\ud800']);
+same('ΑΣ ß\ud800'.toLowerCase() + 'straße'.toUpperCase(), 'ας ß\ud800STRASSE');
+same('e\u0301'.normalize(), 'é');
+same(['b', 'A', 'a10', 'a9'].sort((a, b) => a.localeCompare(b, 'en', { numeric: true })), ['A', 'a9', 'a10', 'b']);
+same('7'.padStart(6, 'ab') + '\ufeff x\n'.trim() + 'xy'.repeat(8), 'ababa7xxyxyxyxyxyxyxyxy');
+same('aĀbĀ'.indexOf('bĀ') + 'aĀbĀ'.lastIndexOf('Ā', 2), 3);
+throws(RangeError, () => 'x'.repeat(2 ** 30));
+same(decodeURI(encodeURIComponent('a b/😀')), 'a b%2F😀');
+throws(URIError, () => decodeURIComponent('%C0%80'));
+same([(1234567.891).toLocaleString('en-US'), (25).toString(2), (1.45).toFixed(1), parseInt('0x1g')], ['1,234,567.891', '11001', '1.4', 1]);
+same([Math.round(-0.5), Math.round(2.5), Math.log10(1000), Math.max(), Math.min(0, -0)], [-0, 3, 3, -Infinity, -0]);
+same([BigInt.asIntN(8, 255n), BigInt.asUintN(8, -1n), BigInt(1e21).toString(36)], [-1n, 255n, '5v1j4f4ds79m9s']);
