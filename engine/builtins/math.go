@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/heapscope/heapscope/engine/number"
 	js "github.com/heapscope/heapscope/engine/vm"
 )
 
@@ -35,7 +36,7 @@ func (l *library) installMath(vm *VM) {
 		{"log2", 1, unary(math.Log2)},
 		{"max", 2, mathMax},
 		{"min", 2, mathMin},
-		{"pow", 2, binary(js.Pow)},
+		{"pow", 2, binary(number.Pow)},
 		{"random", 0, func(*VM, Args) Value { return js.Number(l.random.Float64()) }},
 		{"round", 1, rounding(round)},
 		{"sign", 1, unary(sign)},

@@ -48,7 +48,7 @@ func numberArithmetic(op byte, x, y float64) Value {
 		}
 		return Number(math.Mod(x, y))
 	case 'p':
-		return Number(Pow(x, y))
+		return Number(number.Pow(x, y))
 	}
 	i, j := wrapInt32(x), wrapInt32(y)
 	switch op {
@@ -66,14 +66,6 @@ func numberArithmetic(op byte, x, y float64) Value {
 		return Int(int(uint32(i) >> (j & 31)))
 	}
 	return Int(int(i))
-}
-
-// Pow is the ** operator on numbers.
-func Pow(x, y float64) float64 {
-	if y != y || math.Abs(x) == 1 && math.IsInf(y, 0) {
-		return math.NaN()
-	}
-	return math.Pow(x, y)
 }
 
 func (vm *VM) bigArithmetic(op byte, x, y *big.Int) *big.Int {
