@@ -161,7 +161,7 @@ func arrayFrom(vm *VM, args Args) Value {
 	}
 	consume(vm, vm.IteratorFrom(source, method), func(v Value) bool {
 		if mapped {
-			v = vm.Call(args.At(1), args.At(2), v, js.Int(length))
+			v = vm.Callback(args.At(1), args.At(2), v, js.Int(length))
 		}
 		createElement(vm, array.Get(), length, v)
 		length++

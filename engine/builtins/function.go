@@ -2,6 +2,7 @@ package builtins
 
 import (
 	"math"
+	"strings"
 
 	js "github.com/heapscope/heapscope/engine/vm"
 )
@@ -67,7 +68,7 @@ func functionToString(vm *VM, args Args) Value {
 		return text
 	}
 	name := ""
-	if f.Is(js.KindNative) {
+	if f.Is(js.KindNative) && !strings.ContainsAny(vm.FunctionName(f), "&+`'") { // RegExp["$&"] and its kin
 		name = vm.FunctionName(f)
 	}
 	return vm.String("function " + name + "() { [native code] }")

@@ -92,16 +92,20 @@ func iteratorFrom(vm *VM, args Args) Value {
 	return vm.NewObjectOf(js.KindIteratorWrapper, vm.Intrinsic(wrapperPrototype), it.Object, it.Next)
 }
 
-// consume is like VM.Iterate, but collects between one value and the next. It reports whether visit stopped it.
+// consume is like VM.Iterate, but it collects, and so may visit. It reports whether visit stopped it.
 func consume(vm *VM, it js.Iterator, visit func(Value) bool) (stopped bool) {
 	object, next := vm.Hold(it.Object), vm.Hold(it.Next)
 	for !stopped {
 		vm.Safepoint()
-		v, ok := vm.IteratorStep(js.Iterator{Object: object.Get(), Next: next.Get()})
-		if !ok {
+		result := vm.Callback(next.Get(), object.Get())
+		if isDone(vm, result) {
 			return false
 		}
-		vm.CloseOnThrow(object.Get(), func() { stopped = !visit(v) })
+		v := vm.Get(result, vm.Names.Value)
+		if exception, threw := vm.Try(func() { stopped = !visit(v) }); threw {
+			vm.Try(func() { vm.CloseIterator(object.Get()) })
+			panic(vm.Throw(exception))
+		}
 	}
 	vm.CloseIterator(object.Get())
 	return true
@@ -117,7 +121,7 @@ func iteratorWithCallback(vm *VM, args Args) js.Iterator {
 func iteratorForEach(vm *VM, args Args) Value {
 	i := 0
 	consume(vm, iteratorWithCallback(vm, args), func(v Value) bool {
-		vm.Call(args.At(0), undefined, v, js.Int(i))
+		vm.Callback(args.At(0), undefined, v, js.Int(i))
 		i++
 		return true
 	})
@@ -127,16 +131,16 @@ func iteratorForEach(vm *VM, args Args) Value {
 // iteratorSearch makes a method that stops at the first value for which the callback's result is stopAt.
 func iteratorSearch(stopAt bool, result func(found bool, v Value) Value) js.Native {
 	return func(vm *VM, args Args) Value {
-		i, match := 0, undefined
+		i, last := -1, vm.Hold(undefined)
 		found := consume(vm, iteratorWithCallback(vm, args), func(v Value) bool {
-			if vm.ToBoolean(vm.Call(args.At(0), undefined, v, js.Int(i))) == stopAt {
-				match = v
-				return false
-			}
+			last.Set(v)
 			i++
-			return true
+			return vm.ToBoolean(vm.Callback(args.At(0), undefined, v, js.Int(i))) != stopAt
 		})
-		return result(found, match)
+		if !found {
+			return result(false, undefined)
+		}
+		return result(true, last.Get())
 	}
 }
 
@@ -144,7 +148,7 @@ func iteratorReduce(vm *VM, args Args) Value {
 	i, total := 0, vm.Hold(args.At(1))
 	consume(vm, iteratorWithCallback(vm, args), func(v Value) bool {
 		if i > 0 || args.Len() > 1 {
-			v = vm.Call(args.At(0), undefined, total.Get(), v, js.Int(i))
+			v = vm.Callback(args.At(0), undefined, total.Get(), v, js.Int(i))
 		}
 		total.Set(v)
 		i++
@@ -194,10 +198,10 @@ func newHelper(operation int) js.Native {
 		vm.CloseOnThrow(o, func() {
 			if operation < helpTake {
 				vm.RequireCallable(argument)
-			} else if limit := math.Trunc(vm.ToNumber(argument)); limit >= 0 {
+			} else if limit := math.Trunc(vm.ToNumber(argument)); limit >= 0 && limit <= js.MaxSafeInteger || math.IsInf(limit, 1) {
 				argument = js.Number(limit)
 			} else {
-				panic(vm.RangeError("%s must be positive", vm.Describe(js.Number(limit))))
+				panic(vm.RangeError("Invalid limit: %s", vm.Describe(js.Number(limit))))
 			}
 		})
 		return vm.NewObjectOf(js.KindIteratorHelper, vm.Intrinsic(helperPrototype),
@@ -249,7 +253,7 @@ func nextOfHelper(vm *VM, helper Value) (Value, bool) {
 			return undefined, false
 		}
 		if operation == helpDrop && count.Float() < argument.Float() {
-			if skip(vm, source) {
+			if !isDone(vm, vm.Call(source.Next, source.Object)) {
 				continue
 			}
 			return undefined, false
@@ -283,13 +287,12 @@ func nextOfInner(vm *VM, helper Value) (v Value, ok bool) {
 	return v, ok
 }
 
-// skip advances an iterator without reading its value, and reports whether there was one.
-func skip(vm *VM, it js.Iterator) bool {
-	result := vm.Call(it.Next, it.Object)
+// isDone is IteratorComplete, for a result that may not be an object.
+func isDone(vm *VM, result Value) bool {
 	if !result.IsObject() {
 		panic(vm.TypeError("Iterator result %s is not an object", vm.Describe(result)))
 	}
-	return !vm.ToBoolean(vm.Get(result, vm.Names.Done))
+	return vm.ToBoolean(vm.Get(result, vm.Names.Done))
 }
 
 func helperReturn(vm *VM, args Args) Value {

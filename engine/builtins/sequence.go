@@ -259,7 +259,7 @@ func (s sequence) join(vm *VM, args Args) Value {
 func (s sequence) toLocaleString(vm *VM, args Args) Value {
 	o, length := s.open(vm, args)
 	return s.joinWith(vm, o, length, vm.Character(','), func(v Value) Value {
-		return vm.ToString(vm.Invoke(v, vm.Key("toLocaleString"), args.At(0), args.At(1)))
+		return vm.ToString(vm.Invoke(v, vm.Key("toLocaleString")))
 	})
 }
 
@@ -275,10 +275,8 @@ func (l *library) joinWith(vm *VM, o Value, length int, separator Value, convert
 		if i > 0 && separator.Len() > 0 {
 			write(vm, b, separator)
 		}
-		switch v := vm.GetIndex(o, i); {
-		case v.IsNullish():
-			vm.CheckInterrupt()
-		default:
+		vm.CheckInterrupt()
+		if v := vm.GetIndex(o, i); !v.IsNullish() {
 			write(vm, b, convert(v))
 		}
 	}

@@ -55,7 +55,7 @@ func (c *compiler) finishReturn(value register) {
 		value = c.constantTemp(heap.Undefined)
 	}
 	switch {
-	case f.Async && !f.Generator:
+	case c.Async && !f.Generator:
 		c.op(ResolveAsync, value, c.coroutine, 0)
 	case f.Kind == scope.DerivedConstructor:
 		// What it throws is not for the constructor's own catch clauses, so the interpreter skips those.

@@ -149,7 +149,11 @@ func (vm *VM) initRealm() {
 		vm.exotics[k] = typed
 	}
 
-	thrower := vm.NewFunction("", 0, func(vm *VM, _ Args) Value {
+	thrower := vm.NewFunction("", 0, func(vm *VM, args Args) Value {
+		// Old code reads these of sloppy functions, where V8 allows it.
+		if f := args.This(); f.Is(KindFunction) && !codeOf(f).Strict && isClosureConstructor(f) {
+			return Undefined
+		}
 		panic(vm.TypeError("'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments objects for calls to them"))
 	})
 	vm.SetIntegrity(thrower, Frozen)

@@ -166,7 +166,8 @@ func (r *resolver) declareFunction(f *Function, offset int) {
 func (r *resolver) hoistBlockFunctions() {
 	for _, f := range r.blockFunctions {
 		block := f.Binding.Scope
-		if blocksVar(block.Parent, f.Name) || isParameter(f.Parent.Scope.Lookup(f.Name)) {
+		isArguments := f.Name == "arguments" && f.Parent.Kind >= Ordinary && f.Parent.Kind != Arrow
+		if isArguments || blocksVar(block.Parent, f.Name) || isParameter(f.Parent.Scope.Lookup(f.Name)) {
 			continue
 		}
 		v, isNew := r.hoist(block, f.Name, f.Binding.Offset)

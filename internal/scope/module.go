@@ -48,9 +48,17 @@ func (r *resolver) importDeclaration(n *ast.ImportDeclaration) {
 	}
 	if named := clause.NamedImports; named != nil {
 		for _, s := range named.ImportsList {
-			add(cmp.Or(s.Alias, s.IdentifierName), ImportEntry{Name: s.IdentifierName.String()})
+			add(cmp.Or(s.Alias, s.IdentifierName), ImportEntry{Name: r.exportName(n, s.IdentifierName)})
 		}
 	}
+}
+
+// exportName checks a name that may be written as a string.
+func (r *resolver) exportName(n ast.Node, name unistring.String) string {
+	if unistring.NewFromString(name.String()) != name {
+		r.fail(n, "Invalid module export name: contains unpaired surrogate")
+	}
+	return name.String()
 }
 
 // export adds an entry. Until resolveExports, one without From has its local name in Import.
@@ -64,7 +72,7 @@ func (r *resolver) export(entry ExportEntry) {
 
 func (r *resolver) exportDeclaration(n *ast.ExportDeclaration) {
 	offset := r.Offset(n.Idx)
-	exportName := func(id *ast.Identifier) {
+	exportVariable := func(id *ast.Identifier) {
 		entry := ExportEntry{Name: id.Name.String(), Import: id.Name.String(), Offset: r.Offset(id.Idx)}
 		if n.IsDefault {
 			entry.Name = "default"
@@ -73,7 +81,7 @@ func (r *resolver) exportDeclaration(n *ast.ExportDeclaration) {
 	}
 	exportBindings := func(list []*ast.Binding) {
 		for _, b := range list {
-			boundNames(b.Target, exportName)
+			boundNames(b.Target, exportVariable)
 		}
 	}
 	switch {
@@ -90,22 +98,22 @@ func (r *resolver) exportDeclaration(n *ast.ExportDeclaration) {
 			r.fail(n, "Unexpected token async")
 		}
 		r.statement(declaration)
-		exportName(declaration.Function.Name)
+		exportVariable(declaration.Function.Name)
 		r.Module.Default = r.scope.Lookup("default")
 	case n.ClassDeclaration != nil && n.ClassDeclaration.Class.Name != nil:
 		r.statement(n.ClassDeclaration)
-		exportName(n.ClassDeclaration.Class.Name)
+		exportVariable(n.ClassDeclaration.Class.Name)
 	case n.IsDefault:
 		if n.ClassDeclaration != nil {
 			r.class(n.ClassDeclaration.Class)
 		}
 		r.expression(n.AssignExpression)
-		exportName(&ast.Identifier{Name: "default", Idx: n.Idx})
+		exportVariable(&ast.Identifier{Name: "default", Idx: n.Idx})
 		r.Module.Default = r.scope.add("default", Const, offset)
 		r.Module.Default.ready = never
 	case n.NamedExports != nil:
 		for _, s := range n.NamedExports.ExportsList {
-			entry := ExportEntry{Name: cmp.Or(s.Alias, s.IdentifierName).String(), Import: s.IdentifierName.String(), Offset: offset}
+			entry := ExportEntry{Name: r.exportName(n, cmp.Or(s.Alias, s.IdentifierName)), Import: r.exportName(n, s.IdentifierName), Offset: offset}
 			if n.FromClause != nil {
 				entry.From = n.FromClause.ModuleSpecifier.String()
 			} else if entry.Import == "default" {
@@ -120,7 +128,7 @@ func (r *resolver) exportDeclaration(n *ast.ExportDeclaration) {
 		r.fail(n, "Malformed export declaration")
 	case n.ExportFromClause.Alias != "":
 		from := r.request(n.FromClause.ModuleSpecifier)
-		r.export(ExportEntry{Name: n.ExportFromClause.Alias.String(), From: from, Namespace: true, Offset: offset})
+		r.export(ExportEntry{Name: r.exportName(n, n.ExportFromClause.Alias), From: from, Namespace: true, Offset: offset})
 	default:
 		r.Module.Stars = append(r.Module.Stars, r.request(n.FromClause.ModuleSpecifier))
 	}
