@@ -47,7 +47,7 @@ func (a *analysis) sumSizes() []int64 {
 // significant drops or weakens a trend that is too small to tell from chance.
 func (a *analysis) significant(t trend, bytes int64) trend {
 	switch {
-	case t.verdict == Leak && (t.total >= fewestLeaked || bytes >= leastLeaked*int64(4-min(t.total, 2)) && len(a.censuses) > 2):
+	case t.verdict == Leak && (t.total >= fewestLeaked || bytes >= leastLeaked*(4-min(t.total, 2)) && len(a.censuses) > 2):
 		return t
 	case t.verdict == Leak && bytes >= 2*leastPossible:
 		return t

@@ -118,7 +118,7 @@ func TestWriteKeepsEverything(t *testing.T) {
 	}
 	for _, g := range []*snapshot.Graph{timeline, engine} {
 		rest := func(g *snapshot.Graph) string {
-			return fmt.Sprint(g.Links, g.Locations, g.TraceIDs, g.TraceFunctions, g.TraceNodes, g.Samples, g.Detachedness, g.Engine)
+			return fmt.Sprintf("%v", []any{g.Links, g.Locations, g.TraceIDs, g.TraceFunctions, g.TraceNodes, g.Samples, g.Detachedness}) + fmt.Sprint(g.Engine)
 		}
 		if again := must(read(heaptest.Text(t, g))); !slices.Equal(linesOf(again), linesOf(g)) || rest(again) != rest(g) {
 			t.Errorf("a graph of %d nodes changed when it was written and read", g.NodeCount())

@@ -36,7 +36,7 @@ standard input.`,
 			return flags.report(cmd, paths)
 		},
 	}
-	flags.output.addFlags(cmd, diffFormats()...)
+	flags.addFlags(cmd, diffFormats()...)
 	flags.addFindingFlags(cmd)
 	return cmd
 }
