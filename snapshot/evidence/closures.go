@@ -14,8 +14,9 @@ type closures struct {
 	// environments are those that some closure leads to.
 	environments []environment
 	// numbers is indexed by Node: 1 + an index into environments, or 0.
-	numbers []uint32
-	scopes  map[uint32]*scope.Scope // by environment number, once asked for
+	numbers    []uint32
+	scopes     map[uint32]*scope.Scope           // by environment number, once asked for
+	blockNames map[snapshot.Node][]snapshot.Name // by ScopeInfo
 }
 
 // function is all the closures that were made from one function in the source.
@@ -43,7 +44,10 @@ func (c *Code) closures() *closures {
 }
 
 func groupClosures(g *snapshot.Graph) *closures {
-	h := &closures{scripts: map[uint32]*script{}, scopes: map[uint32]*scope.Scope{}, numbers: column.Make[uint32](g.NodeCount())}
+	h := &closures{
+		scripts: map[uint32]*script{}, numbers: column.Make[uint32](g.NodeCount()),
+		scopes: map[uint32]*scope.Scope{}, blockNames: map[snapshot.Node][]snapshot.Name{},
+	}
 	type position struct{ script, line, column uint32 }
 	type entry struct {
 		position

@@ -16,8 +16,10 @@ type reads struct {
 	*closures
 	g *snapshot.Graph
 
-	read   column.Bits // by Edge
-	pinned column.Bits // by environment number
+	read column.Bits // by Edge
+	// readInBlock is indexed by environment number, and has a bit for each of a block's slots.
+	readInBlock []uint64
+	pinned      column.Bits // by environment number
 	// visitor is indexed by environment number: the last function whose chain passed here.
 	visitor []*function
 
@@ -37,11 +39,12 @@ type symbol struct {
 func newReads(g *snapshot.Graph, h *closures) *reads {
 	return &reads{
 		closures: h, g: g,
-		read:     column.NewBits(g.EdgeCount()),
-		pinned:   column.NewBits(len(h.environments) + 1),
-		visitor:  make([]*function, len(h.environments)+1),
-		symbols:  map[string]*symbol{},
-		symbolOf: column.Make[uint32](g.Strings.Len()),
+		read:        column.NewBits(g.EdgeCount()),
+		pinned:      column.NewBits(len(h.environments) + 1),
+		readInBlock: make([]uint64, len(h.environments)+1),
+		visitor:     make([]*function, len(h.environments)+1),
+		symbols:     map[string]*symbol{},
+		symbolOf:    column.Make[uint32](g.Strings.Len()),
 	}
 }
 
@@ -175,21 +178,31 @@ func (r *reads) follow(f *function, literals []*scope.Function) {
 // markWanted resolves names as the language does: to the nearest environment that has them.
 // One that holds a small integer may show no edge, and then an outer namesake counts as read too.
 func (r *reads) markWanted(f *function, number uint32) {
-	g := r.g
-	for e, link := range g.Edges(r.at(number).node) {
-		if link.Type() != snapshot.ContextEdge {
-			continue
-		}
-		name := g.EdgeNames[e]
-		if r.symbolOf[name] == 0 {
-			r.table = append(r.table, r.symbol(g.Strings.Text(name)))
-			r.symbolOf[name] = uint32(len(r.table))
-		}
-		if s := r.table[r.symbolOf[name]-1]; s.wantedBy == f && (s.walk != r.walks || s.environment == number) {
-			s.walk, s.environment = r.walks, number
+	env := r.at(number).node
+	for e, link := range r.g.Edges(env) {
+		if link.Type() == snapshot.ContextEdge && r.wants(f, number, r.g.EdgeNames[e]) {
 			r.read.Add(uint32(e))
 		}
 	}
+	for slot, name := range r.blockOf(r.g, env).names {
+		if r.wants(f, number, name) {
+			r.readInBlock[number] |= 1 << slot
+		}
+	}
+}
+
+// wants reports whether, in the current walk, f means this environment's variable by that name.
+func (r *reads) wants(f *function, number uint32, name snapshot.Name) bool {
+	if r.symbolOf[name] == 0 {
+		r.table = append(r.table, r.symbol(r.g.Strings.Text(name)))
+		r.symbolOf[name] = uint32(len(r.table))
+	}
+	s := r.table[r.symbolOf[name]-1]
+	if s.wantedBy != f || s.walk == r.walks && s.environment != number {
+		return false
+	}
+	s.walk, s.environment = r.walks, number
+	return true
 }
 
 func (r *reads) symbol(name string) *symbol {

@@ -143,9 +143,17 @@ func (c *Code) Variable(slot snapshot.Edge) (Site, bool) {
 	if number == 0 {
 		return Site{}, false
 	}
+	names := c.likelyNames(number, slot)
+	if len(names) == 0 {
+		return Site{}, false
+	}
+	return c.declaration(number, names[0])
+}
+
+func (c *Code) declaration(number uint32, name string) (Site, bool) {
 	if declared := c.scopeOf(number); declared != nil {
-		if v := declared.Lookup(c.g.EdgeName(slot)); v != nil {
-			return c.site(h.scriptOf(number), v.Offset, v.Name), true
+		if v := declared.Lookup(name); v != nil {
+			return c.site(c.heap.scriptOf(number), v.Offset, name), true
 		}
 	}
 	return Site{}, false
@@ -188,12 +196,15 @@ func (c *Code) scopeOf(number uint32) (declared *scope.Scope) {
 // declaring returns the innermost scope, from one outwards, that has all of an environment's
 // variables. It passes over those that no scope has, which V8 or a module wrapper adds.
 func (c *Code) declaring(from *scope.Scope, env snapshot.Node) *scope.Scope {
-	var names []string
+	variables := slices.Clone(c.heap.blockOf(c.g, env).names)
 	for e, link := range c.g.Edges(env) {
-		if link.Type() != snapshot.ContextEdge {
-			continue
+		if link.Type() == snapshot.ContextEdge {
+			variables = append(variables, c.g.EdgeNames[e])
 		}
-		name := c.g.EdgeName(e)
+	}
+	var names []string
+	for _, variable := range variables {
+		name := c.g.Strings.Text(variable)
 		for s := from; s != nil; s = s.Parent {
 			if s.Lookup(name) != nil {
 				names = append(names, name)

@@ -100,7 +100,7 @@ func (c *Code) checkableScripts(q Query) map[*script]bool {
 	weights := make([]uint64, len(h.functions))
 	for _, env := range h.environments {
 		for _, link := range c.g.Out(env.node) {
-			if link.Type() == snapshot.ContextEdge {
+			if link.Type() == snapshot.ContextEdge || link.Type() == snapshot.HiddenEdge {
 				weights[env.function] += q.Weight(env.node, link.To())
 			}
 		}
@@ -147,28 +147,29 @@ func describeScripts(names []string) string {
 	return strings.Join(names, ", ")
 }
 
+// kind is what slots have in common that get the same verdict. Environments that a function leads
+// to in so many steps are instances of one scope.
+type kind struct {
+	function, steps uint32
+	name            snapshot.Name // or number, in a block
+	read            bool
+	// In a block: how many slots have a number, and which are read.
+	numbered    int
+	readInBlock uint64
+}
+
 // candidates groups the slots that seem unused by variable, heaviest first.
 func (c *Code) candidates(r *reads, scripts map[*script]bool, q Query) []*candidate {
-	// Environments that a function leads to in so many steps are instances of one scope. Those that
-	// a closure was the first to lead to are numbered in a row, which gives the steps.
-	type kind struct {
-		function, steps uint32
-		name            snapshot.Name
-		dead            bool
-	}
 	type key struct {
 		variable *scope.Variable
 		dead     bool
 	}
 	byKind, byVariable := map[kind]*candidate{}, map[key]*candidate{}
 	var candidates []*candidate
-	groupOf := func(number uint32, slot snapshot.Edge, dead bool) *candidate {
-		s, v := r.scriptOf(number), c.provable(number, c.g.EdgeName(slot))
-		if v == nil || !dead && !c.wentUnused(s, v) {
-			return nil
-		}
-		if byVariable[key{v, dead}] == nil {
-			candidates = append(candidates, &candidate{variable: v, script: s, dead: dead})
+	groupOf := func(number uint32, slot snapshot.Edge, k kind) *candidate {
+		v, dead := c.judge(number, slot, k)
+		if v != nil && byVariable[key{v, dead}] == nil {
+			candidates = append(candidates, &candidate{variable: v, script: r.scriptOf(number), dead: dead})
 			byVariable[key{v, dead}] = candidates[len(candidates)-1]
 		}
 		return byVariable[key{v, dead}]
@@ -179,6 +180,7 @@ func (c *Code) candidates(r *reads, scripts map[*script]bool, q Query) []*candid
 	}
 	steps := uint32(0)
 	for i, env := range r.environments {
+		// Those that a closure was the first to lead to are numbered in a row.
 		if steps++; i == 0 || env.keeper != r.environments[i-1].keeper {
 			steps = 0
 		}
@@ -186,24 +188,57 @@ func (c *Code) candidates(r *reads, scripts map[*script]bool, q Query) []*candid
 		if !checked[env.function] || r.pinned.Has(number) {
 			continue
 		}
+		b := r.blockOf(c.g, env.node)
 		for e, link := range c.g.Edges(env.node) {
-			dead := !r.read.Has(uint32(e))
-			if link.Type() != snapshot.ContextEdge || !dead && (len(c.intervals) == 0 || q.Weight(env.node, link.To()) == 0) {
+			read := r.read.Has(uint32(e))
+			if !b.isSlot(link) || c.g.Types[link.To()] == snapshot.Number ||
+				read && (len(c.intervals) == 0 || q.Weight(env.node, link.To()) == 0) {
 				continue
 			}
-			k := kind{env.function, steps, c.g.EdgeNames[e], dead}
+			k := kind{env.function, steps, c.g.EdgeNames[e], read, b.numbered, r.readInBlock[number]}
 			group, known := byKind[k]
 			if !known {
-				group = groupOf(number, e, dead)
+				group = groupOf(number, e, k)
 				byKind[k] = group
 			}
 			if group != nil {
-				group.add(e, q.Weight(env.node, link.To()), dead && slices.Contains(q.Slots, e))
+				group.add(e, q.Weight(env.node, link.To()), group.dead && slices.Contains(q.Slots, e))
 			}
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b *candidate) int { return cmp.Compare(b.weight, a.weight) })
 	return candidates
+}
+
+// judge returns a slot's variable if it is unused, and whether it is dead. In a block, that must
+// hold of every variable that the slot may be.
+func (c *Code) judge(number uint32, slot snapshot.Edge, k kind) (v *scope.Variable, dead bool) {
+	s, declared := c.heap.scriptOf(number), c.scopeOf(number)
+	if declared == nil {
+		return nil, false
+	}
+	names, from, to := []snapshot.Name{k.name}, 0, 1
+	if b := c.heap.blockOf(c.g, c.heap.at(number).node); b.names != nil {
+		names = b.names
+		from, to = b.span(k.name)
+	}
+	var possible []*scope.Variable
+	dead = !k.read
+	for i := from; i < to; i++ {
+		v := declared.Lookup(c.g.Strings.Text(names[i]))
+		if s.startsAsNumber(v) && v.Kind == scope.Const {
+			continue // The slot holds something else.
+		}
+		if !s.isProvable(v) {
+			return nil, false
+		}
+		possible, dead = append(possible, v), dead && k.readInBlock&(1<<i) == 0
+	}
+	if len(possible) == 0 || !dead && slices.ContainsFunc(possible, func(v *scope.Variable) bool { return !c.wentUnused(s, v) }) {
+		return nil, false
+	}
+	likeliest := declared.Lookup(c.likelyNames(number, slot)[0])
+	return possible[max(slices.Index(possible, likeliest), 0)], dead
 }
 
 func (v *candidate) add(slot snapshot.Edge, weight uint64, asked bool) {
@@ -213,32 +248,21 @@ func (v *candidate) add(slot snapshot.Edge, weight uint64, asked bool) {
 	v.slots, v.weight, v.asked = append(v.slots, slot), v.weight+weight, v.asked || asked
 }
 
-// provable returns an environment's variable if all code that can read it names it, and is in
-// its script. Otherwise it returns nil.
-func (c *Code) provable(number uint32, name string) *scope.Variable {
-	s := c.heap.scriptOf(number)
-	declared := c.scopeOf(number)
-	if declared == nil {
-		return nil
-	}
-	v := declared.Lookup(name)
-	if v == nil || v.Exported || s.hoistedFromBlocks[name] {
-		return nil
+// isProvable reports whether all code that can read a variable names it, and is in this script.
+func (s *script) isProvable(v *scope.Variable) bool {
+	if v == nil || v.Exported || s.hoistedFromBlocks[v.Name] {
+		return false
 	}
 	// A module that waits for its imports has its functions already, and has yet to call them.
 	if v.IsFunction && v.Scope.Function.Parent == nil {
-		return nil
+		return false
 	}
 	switch v.Kind {
 	case scope.Var, scope.Let, scope.Const, scope.Parameter, scope.CatchName, scope.BlockFunction, scope.This:
-	default:
-		return nil
+		// V8 captured the variable. If this source gives no reason for that, it is not the one that ran.
+		return v.Storage == scope.InEnvironment
 	}
-	// V8 captured the variable. If this source gives no reason for that, it is not the one that ran.
-	if v.Storage != scope.InEnvironment {
-		return nil
-	}
-	return v
+	return false
 }
 
 // freedBytes returns for each candidate the bytes that only its slots lead to. Those that
@@ -291,6 +315,9 @@ func (c *Code) explain(v *candidate, bytes uint64) UnusedVariable {
 		Declaration: c.site(v.script, v.variable.Offset, v.variable.Name),
 		Keeper:      c.heap.at(c.heap.numbers[c.g.From(v.heaviest)]).keeper,
 		Slots:       v.slots, Heaviest: v.heaviest, Bytes: bytes,
+	}
+	if env := c.g.From(v.heaviest); len(c.likelyNames(c.heap.numbers[env], v.heaviest)) > 1 {
+		unused.Declaration.Name = c.VariableName(env, v.heaviest)
 	}
 	if readers := v.script.readersOf(v.variable); len(readers) > 0 {
 		f := readers[0]

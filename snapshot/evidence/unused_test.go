@@ -14,7 +14,7 @@ import (
 func TestDeadVariables(t *testing.T) {
 	script, _ := filepath.Abs("testdata/variables.js")
 	c := runOnNode(t, script).open("")
-	want := []string{"deadAroundGenerator", "deadBesideClass", "deadIndirect", "deadShadowed", "deadShared", "namesake", "this"}
+	want := []string{"deadAroundGenerator", "deadBesideClass", "deadInBlock", "deadInLoop", "deadIndirect", "deadShadowed", "deadShared", "namesake", "this"}
 	if got := deadNames(c); !slices.Equal(got, want) {
 		t.Errorf("dead = %q\nwant   %q\nnot checked: %q", got, want, c.NotChecked())
 	}
@@ -67,13 +67,15 @@ func (w *programWriter) scope(depth int) {
 			value := []string{"tag()", "tag()", "tag()", "1"}[w.IntN(4)]
 			form := [][2]string{
 				{"{ let %s = %s;", "}"},
+				{"{ const e = 1; let %s = %s, f = tag(); drop(() => [e, f]);", "}"},
+				{"{ let e = tag(), f = 2, %s = %s; drop(() => f); keep(() => e);", "}"},
 				{"(function (%s) {", "})(%s);"},
 				{"((%s, unused = 0) => {", "})(%s);"},
 				{"for (const %s of [%s]) {", "}"},
 				{"try { throw %[2]s } catch (%[1]s) {", "}"},
 				{"with ({}) { const %s = %s;", "}"},
 				{"(function () { var %s = %s;", "})();"},
-			}[w.IntN(7)]
+			}[w.IntN(9)]
 			open, end, _ := strings.Cut(fmt.Sprintf(form[0]+"\x00"+form[1]+"\n", name, value), "\x00")
 			w.WriteString(open)
 			w.scope(depth - 1)
@@ -121,8 +123,9 @@ func TestNeverCallsALiveVariableDead(t *testing.T) {
 			}
 		}
 	}
-	for e, link := range b.g.Links {
-		if tag := id(snapshot.Edge(e)); link.Type() == snapshot.ContextEdge && strings.HasPrefix(tag, " tag-") && !strings.Contains(read, tag) {
+	for e := range b.g.Links {
+		tag := id(snapshot.Edge(e))
+		if strings.HasPrefix(tag, " tag-") && !strings.Contains(read, tag) && isEnvironment(b.g, b.g.From(snapshot.Edge(e))) {
 			truly++
 		}
 	}

@@ -42,7 +42,7 @@ func (t *Tracer) mechanismOf(w walk) mechanism {
 	owner := w.start
 	for _, m := range w.moves {
 		to := t.target(m.hop)
-		if t.g.Links[m.edge].Type() == snapshot.ContextEdge {
+		if t.isVariable(m.hop) {
 			found = mechanism{}
 		}
 		cause := listEdgeCause(t.g.EdgeName(m.edge))

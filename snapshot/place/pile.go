@@ -100,7 +100,7 @@ func (t *Tracer) walkInto(p Pile) (w walk, loop []move) {
 	}
 	// A loop through a variable is a chain of closures, and the variable is the link to break.
 	turn := loop
-	if i := slices.IndexFunc(loop, func(m move) bool { return t.g.Links[m.edge].Type() == snapshot.ContextEdge }); i >= 0 {
+	if i := slices.IndexFunc(loop, func(m move) bool { return t.isVariable(m.hop) }); i >= 0 {
 		for i+1 < len(loop) && t.isPlumbing(loop[i].from, t.target(loop[i].hop)) {
 			i++
 		}

@@ -14,14 +14,21 @@ func LocationAt(site evidence.Site) *Location {
 	return &Location{File: site.File, Line: site.Line, Column: site.Column, Source: site.Quote}
 }
 
-// variableName returns the name of an environment's variable as it was before minifying.
+// variableName returns the name of the variable that a hop follows, or "" if it follows none.
 func (t *Tracer) variableName(h hop) string {
-	if t.Code != nil && t.Code.IsGenerated(h.from) {
-		if site, ok := t.Code.Variable(h.edge); ok {
-			return site.Name
-		}
+	switch {
+	case t.Code != nil && t.isVariable(h):
+		return t.Code.VariableName(h.from, h.edge)
+	case t.g.Links[h.edge].Type() == snapshot.ContextEdge:
+		return t.g.EdgeName(h.edge)
 	}
-	return t.g.EdgeName(h.edge)
+	return ""
+}
+
+// isVariable also knows the variables of a block, which Node writes as hidden edges.
+func (m *Map) isVariable(h hop) bool {
+	edgeType := m.g.Links[h.edge].Type()
+	return edgeType == snapshot.ContextEdge || edgeType == snapshot.HiddenEdge && m.classOf(h.from) == classScope
 }
 
 // restore gives a closure or an instance from a bundle its original name and location.

@@ -143,8 +143,10 @@ func (t *Tracer) isPlumbing(from, n snapshot.Node) bool {
 func (t *Tracer) edgeOf(h hop) (string, StepKind) {
 	g, e := t.g, h.edge
 	switch edgeType := g.Links[e].Type(); edgeType {
-	case snapshot.ContextEdge:
-		return t.variableName(h), VariableStep
+	case snapshot.ContextEdge, snapshot.HiddenEdge:
+		if name := t.variableName(h); name != "" {
+			return name, VariableStep
+		}
 	case snapshot.WeakKeyEdge, snapshot.WeakTableEdge:
 		return t.weakMapName(e), WeakStep
 	case snapshot.PropertyEdge:

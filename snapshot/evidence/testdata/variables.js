@@ -86,6 +86,24 @@ function shadowedBetween() {
   return (() => { const namesake = value(); return () => namesake; })();
 }
 
+function inBlocks(count) {
+  const readers = [];
+  for (const deadInLoop of [value()]) { (() => deadInLoop)(); readers.push(() => readers); }
+  try { throw value(); } catch (liveCaught) { readers.push(() => liveCaught); }
+  if (count) {
+    const limit = 10;
+    const deadInBlock = value();
+    (() => deadInBlock)();
+    readers.push(() => limit);
+  }
+  { // V8 does not show which of these two has the one edge.
+    const small = count, liveAfterInteger = value();
+    (() => small)();
+    readers.push(() => liveAfterInteger);
+  }
+  return readers;
+}
+
 function aliasedByArguments(liveAliased) {
   return arguments;
 }
@@ -110,7 +128,7 @@ class Child extends Object {
 
 kept.push(sharedScope(), readByNestedFunction(), readByOneOfTwo(), directEval(), madeByEval(), indirectEval(),
   withStatement({}), classMembers(), shadowedInside(), shadowedBetween(), aliasedByArguments(value()), heads(),
-  new Child().method());
+  new Child().method(), inBlocks(1));
 for (const generator of [suspended(), aroundGenerator()]) { generator.next(); kept.push(generator); }
 awaiting(value());
 new Widget(value());
