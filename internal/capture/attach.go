@@ -105,19 +105,16 @@ func inspectorAmong(ctx context.Context, addresses []string) (address, socket st
 }
 
 func (a *attachedProcess) Close() {
-	if a.opened != "" && a.main != nil {
-		// From a timer, because closing waits for the request that is being handled.
-		a.leaveBehind(`void require('timers').setTimeout(require('inspector').close, 20).unref()`)
-	}
-	a.disconnect()
 	if a.opened == "" {
+		a.disconnect("")
 		return
 	}
+	a.disconnect(`require('inspector').close()`)
 	closed, _ := poll(context.Background(), gracePeriod, func() (bool, error) {
 		return !slices.Contains(listeningAddresses(a.pid), a.opened), nil
 	})
 	if !closed {
-		a.opts.Note(fmt.Sprintf("process %d is busy. Its inspector at %s stays open until its event loop turns again.", a.pid, a.opened))
+		a.opts.Note(fmt.Sprintf("process %d is busy. Its inspector at %s closes when it next runs JavaScript.", a.pid, a.opened))
 	}
 }
 
@@ -180,4 +177,4 @@ func (t *openInspectorTarget) findSocket(ctx context.Context) (string, error) {
 	return socket, nil
 }
 
-func (t *openInspectorTarget) Close() { t.disconnect() }
+func (t *openInspectorTarget) Close() { t.disconnect("") }

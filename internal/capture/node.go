@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -157,9 +158,7 @@ func (n *launchedNode) startCommand(ctx context.Context) (Program, error) {
 	if err != nil {
 		return Program{}, err
 	}
-	if n.opts.Choose == "" {
-		cards = likeliestFirst(cards)
-	}
+	cards = likeliestFirst(cards)
 	if len(cards) > 1 {
 		n.opts.Note(fmt.Sprintf("capturing %s. --target chooses another. %s", cards[0], describeChoices(cardNames(cards[1:]))))
 	}
@@ -269,6 +268,17 @@ func cardNames(cards []card) []string {
 		names[i] = c.String()
 	}
 	return names
+}
+
+// Snapshot also makes sure that the user knows of a script's other processes, which may be the
+// ones that leak.
+func (n *launchedNode) Snapshot(ctx context.Context, w io.Writer, last bool) error {
+	if cards := n.cards(); last && n.subject != "" && len(cards) > 1 {
+		others := slices.DeleteFunc(cards, func(c card) bool { return c.PID == n.command.cmd.Process.Pid })
+		n.opts.Note(fmt.Sprintf("%s has started other Node processes, which were not captured. --target chooses one. %s",
+			n.name, describeChoices(cardNames(others))))
+	}
+	return n.remote.Snapshot(ctx, w, last)
 }
 
 func (n *launchedNode) Close() {

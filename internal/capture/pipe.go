@@ -16,7 +16,7 @@ var errNoPipe = errors.New("the program cannot write to a pipe of ours")
 // snapshotThroughPipe has Node write the snapshot itself, which takes a fifth less time than
 // wrapping it in messages. Node then waits whenever heapscope does, so this is only for a program
 // that heapscope launched: a service must not hang because someone pressed Ctrl-Z.
-func (r *remote) snapshotThroughPipe(ctx context.Context, method inspector.SnapshotMethod, w io.Writer, built func()) error {
+func (r *remote) snapshotThroughPipe(ctx context.Context, w io.Writer, built func()) error {
 	reader, writer, err := os.Pipe()
 	if err != nil {
 		return errNoPipe
@@ -29,12 +29,7 @@ func (r *remote) snapshotThroughPipe(ctx context.Context, method inspector.Snaps
 		// still open it.
 		ctx := context.WithoutCancel(ctx)
 		defer writer.Close()
-		write := fmt.Sprintf("v8 => void v8.writeHeapSnapshot(%q)", path)
-		if method == inspector.AtOnce {
-			answer <- r.heap.Evaluate(ctx, "("+write+")(require('v8'))", nil)
-		} else {
-			answer <- r.heap.Await(ctx, "(v8 => "+r.afterTurn("("+write+")(v8);")+")(require('v8'))", nil)
-		}
+		answer <- r.heap.Await(ctx, "(v8 => "+r.afterTurn(fmt.Sprintf("v8.writeHeapSnapshot(%q);", path))+")(require('v8'))", nil)
 	}()
 	defer context.AfterFunc(ctx, func() { reader.Close() })()
 

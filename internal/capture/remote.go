@@ -155,6 +155,7 @@ func (r *remote) request(ctx context.Context, what string, run func(context.Cont
 // explain turns the failure of a request into what happened to the program.
 func (r *remote) explain(what string, err error) error {
 	var thrown *inspector.Exception
+	var refusal *inspector.Refusal
 	switch {
 	case errors.Is(err, inspector.ErrClosed):
 		return r.lost()
@@ -163,6 +164,9 @@ func (r *remote) explain(what string, err error) error {
 			"that never happens. If it is only slow, raise --timeout", r.name, what, r.opts.Timeout)
 	case errors.Is(err, inspector.ErrNeverSettles):
 		return fmt.Errorf("%s will never finish %s: %w", r.name, what, err)
+	case errors.As(err, &refusal) && (strings.Contains(refusal.Message, "navigated") || strings.Contains(refusal.Message, "context was destroyed")):
+		return fmt.Errorf("%s navigated away during %s. A page starts with a new heap when it loads, "+
+			"so a leak can be found only within one load", r.name, what)
 	case errors.As(err, &thrown):
 		return fmt.Errorf("%s threw in %s: %w", r.name, what, err)
 	}
@@ -224,8 +228,8 @@ func (r *remote) Snapshot(ctx context.Context, w io.Writer, last bool) error {
 			r.startCounting()
 		}
 	}
-	if r.pipes {
-		if err := r.snapshotThroughPipe(ctx, method, w, built); !errors.Is(err, errNoPipe) {
+	if r.pipes && method == inspector.BetweenTasks {
+		if err := r.snapshotThroughPipe(ctx, w, built); !errors.Is(err, errNoPipe) {
 			return r.explain("the snapshot", err)
 		}
 		r.pipes = false
@@ -253,21 +257,20 @@ func (r *remote) snapshotMethod(ctx context.Context) (inspector.SnapshotMethod, 
 	return inspector.AtOnce, nil
 }
 
-// disconnect undoes what V8 does not undo by itself when a client leaves.
-func (r *remote) disconnect() {
+// disconnect undoes what V8 does not undo by itself when a client leaves, and then runs the
+// given code. A program that is still writing a snapshot does not answer in time, but runs
+// it afterwards.
+func (r *remote) disconnect(code string) {
 	if r.main == nil {
 		return
 	}
+	defer r.main.Close()
 	if r.opts.Allocations && r.isNode {
-		r.leaveBehind(`require('v8').setFlagsFromString('--compact')`)
+		code = `require('v8').setFlagsFromString('--compact');` + code
 	}
-	r.main.Close()
-}
-
-// leaveBehind runs code on the way out. A program that is still writing a snapshot does
-// not answer in time, but runs the code afterwards.
-func (r *remote) leaveBehind(code string) {
-	ctx, cancel := context.WithTimeout(context.Background(), gracePeriod)
-	defer cancel()
-	_ = r.main.Evaluate(ctx, code, nil)
+	if code != "" {
+		ctx, cancel := context.WithTimeout(context.Background(), gracePeriod)
+		defer cancel()
+		_ = r.main.Evaluate(ctx, code, nil) // Closing the inspector leaves no way to answer.
+	}
 }
