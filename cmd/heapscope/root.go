@@ -29,6 +29,7 @@ exception in run, and 2 for anything else.`,
 		newSummaryCommand(),
 		newWhyCommand(),
 		newStringsCommand(),
+		newRunCommand(),
 		&cobra.Command{
 			Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 			Run: func(cmd *cobra.Command, _ []string) {

@@ -64,6 +64,13 @@ func (h *Host) Load(path string) js.Value {
 	return exports.Get()
 }
 
+// LoadScript runs a file as a classic script.
+func (h *Host) LoadScript(path string) {
+	file := h.findMain(path)
+	h.guard(func() { h.vm.Callback(h.vm.CompileScript(js.Source{Name: file, Text: h.read(file)}), h.vm.Global()) })
+	h.runJobs()
+}
+
 func (h *Host) findMain(path string) string {
 	absolute, err := filepath.Abs(path)
 	if err == nil {
