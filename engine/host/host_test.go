@@ -25,7 +25,7 @@ type world struct {
 	stdout, stderr strings.Builder
 }
 
-func newWorld(t testing.TB, stress bool) *world {
+func newWorld(t testing.TB, stress bool, args ...string) *world {
 	t.Helper()
 	vm, err := js.New(js.Options{Heap: heap.Options{Stress: stress}})
 	if err != nil {
@@ -33,10 +33,10 @@ func newWorld(t testing.TB, stress bool) *world {
 	}
 	t.Cleanup(vm.Close)
 	w := &world{vm: vm}
-	if err := builtins.Install(vm, builtins.Options{Now: func() float64 { return w.Now() }}); err != nil {
+	if err := builtins.Install(vm, builtins.Options{Now: func() float64 { return w.Now() }, Zone: time.UTC}); err != nil {
 		t.Fatal(err)
 	}
-	w.Host = host.New(vm, host.Options{Stdout: &w.stdout, Stderr: &w.stderr})
+	w.Host = host.New(vm, host.Options{Stdout: &w.stdout, Stderr: &w.stderr, Args: args})
 	return w
 }
 
