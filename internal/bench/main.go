@@ -1,5 +1,8 @@
 // Command bench times heapscope and the other analyzers side by side, and prints the table of
 // docs/benchmarks.md. Run it from the repository's root, after npm ci in internal/bench/peers.
+//
+// With the argument "engines" it times the built-in engine against the other engines written in Go,
+// after npm ci in testdata/packages.
 package main
 
 import (
@@ -50,6 +53,10 @@ func analyzers(heapscope, rust, work string) []analyzer {
 
 func main() {
 	log.SetFlags(0)
+	if len(os.Args) > 1 && os.Args[1] == "engines" {
+		compareEngines(os.Args[2:])
+		return
+	}
 	data := flag.String("data", filepath.Join(os.TempDir(), "heapscope-bench"), "`folder` in which snapshots are made and kept")
 	shapes := flag.String("shapes", "service,strings,chain,weak", "shapes of generate.js")
 	megabytes := flag.String("size", "100", "megabytes of the last snapshot")
