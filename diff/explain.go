@@ -126,7 +126,6 @@ func (a *analysis) inspect(f *Finding, within []bool, pile place.Pile) {
 	if pile.Links > 0 && a.places.Under(m.At(pile.Member), members) {
 		members = m.At(pile.Member)
 	}
-	stacks := map[uint32]int{}
 	unused := Disuse{Evidence: LastUse}
 	for i, nodeType := range g.Types {
 		n := snapshot.Node(i)
@@ -135,9 +134,6 @@ func (a *analysis) inspect(f *Finding, within []bool, pile place.Pile) {
 			continue
 		}
 		isMember := p == members && !m.IsPart(n)
-		if isMember && g.TraceIDs != nil && g.TraceIDs[n] != 0 {
-			stacks[g.TraceIDs[n]]++
-		}
 		if g.Engine != nil && a.isIdle(n) {
 			unused.Bytes += int64(g.Sizes.Of(n))
 			unused.Count += int64(one(isMember))
@@ -149,7 +145,7 @@ func (a *analysis) inspect(f *Finding, within []bool, pile place.Pile) {
 			f.Detached.Count++
 		}
 	}
-	f.AllocatedAt = allocationSite(g, stacks)
+	f.Allocation = a.tracer.AllocationAt(members)
 	if unused.Count > 0 {
 		f.Unused = &unused
 	}
@@ -162,31 +158,4 @@ func (a *analysis) nearestDetached(f *Finding, other snapshot.Node) string {
 		}
 	}
 	return a.tracer.Describe(other).Class
-}
-
-// allocationSite returns the innermost frame outside the runtime that most of the stacks have.
-func allocationSite(g *snapshot.Graph, stacks map[uint32]int) *place.Location {
-	counts := map[place.Location]int{}
-	var best *place.Location
-	for _, trace := range g.TraceNodes {
-		count := stacks[trace.ID]
-		if count == 0 {
-			continue
-		}
-		for {
-			frame := g.TraceFunctions[trace.Function]
-			at := place.Location{File: g.Strings.Text(frame.Script), Line: int(frame.Line), Column: int(frame.Column)}
-			if at.File != "" && !place.IsRuntimeScript(at.File) {
-				if counts[at] += count; best == nil || counts[at] > counts[*best] {
-					best = &at
-				}
-				break
-			}
-			if trace.Parent < 0 {
-				break
-			}
-			trace = g.TraceNodes[trace.Parent]
-		}
-	}
-	return best
 }

@@ -119,6 +119,7 @@ func (o *overlap) claim(i int) []int64 {
 func (o *overlap) visit(i int, n snapshot.Node) {
 	switch owner, p := o.owners[n], o.last.At(n); {
 	case owner == uint8(i+1) || o.counted.Has(uint32(n)):
+	case o.last.Graph().Types[n] == snapshot.Number: // Chromium has one node for each value, whoever holds it.
 	case owner != 0:
 		o.counted.Add(uint32(n))
 		o.met = append(o.met, n)

@@ -73,10 +73,10 @@ type Finding struct {
 	Counts []int64 `json:"counts"`
 	Bytes  []int64 `json:"bytes"`
 
-	AllocatedAt *place.Location `json:"allocatedAt,omitempty"`
-	Unused      *Disuse         `json:"unused,omitempty"`
-	Detached    *DetachedNodes  `json:"detached,omitempty"`
-	Advice      string          `json:"advice"`
+	place.Allocation
+	Unused   *Disuse        `json:"unused,omitempty"`
+	Detached *DetachedNodes `json:"detached,omitempty"`
+	Advice   string         `json:"advice"`
 	// Doubt says why the verdict is not Leak, or what would make it surer.
 	Doubt string `json:"doubt,omitempty"`
 }

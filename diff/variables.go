@@ -22,11 +22,6 @@ func (a *analysis) withEvidence(findings []Finding) []Finding {
 		if f.Unused == nil && f.Callback != nil && code.NeverRan(f.Callback.Node) {
 			f.Unused = &Disuse{Evidence: NeverRan, Count: f.Counts[len(f.Counts)-1], Bytes: f.Size()}
 		}
-		if at := f.AllocatedAt; at != nil {
-			if site, ok := code.Position(at.File, at.Line, at.Column); ok {
-				f.AllocatedAt = place.LocationAt(site)
-			}
-		}
 	}
 	growing := len(findings)
 	for _, v := range code.UnusedVariables(query) {
@@ -101,7 +96,7 @@ func (a *analysis) variableFinding(v evidence.UnusedVariable) Finding {
 	scale(f.Counts, int64(len(v.Slots)))
 	scale(f.Bytes, int64(v.Bytes))
 	f.Cause, f.Callback, f.Holder.Location = place.ClosureScope, nil, place.LocationAt(v.Declaration)
-	f.ID = findingID(&f.Trace)
+	f.ID, f.Allocation = findingID(&f.Trace), a.tracer.AllocationAt(m.At(pile.Member))
 	a.blame(&f, v)
 	return f
 }

@@ -77,9 +77,7 @@ func (t *terminal) finding(f *diff.Finding) {
 	if f.Callback != nil && f.Callback.Node != f.Member().Node {
 		t.field("Callback", objectName(*f.Callback)+"  "+t.position(f.Callback.Location))
 	}
-	if f.AllocatedAt != nil {
-		t.field("Made at", t.position(f.AllocatedAt))
-	}
+	t.allocation(f.Allocation)
 	if f.Detached != nil {
 		t.field("Detached", detachedText(f.Detached))
 	}

@@ -53,5 +53,6 @@ func (t *terminal) suspects(s *inspect.Summary) {
 		t.line("%s%s", pad(t.doubt.Render("SUSPECT"), gutterWidth), t.holder(suspect.Holder))
 		t.field("Holds", amount)
 		t.trace(&suspect.Trace, suspect.Count)
+		t.allocation(suspect.Allocation)
 	}
 }

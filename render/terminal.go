@@ -105,6 +105,20 @@ func (t *terminal) position(at *place.Location) string {
 	return position(clip(file, 300), at)
 }
 
+// allocation shows the innermost frames of the stack at which objects were made, if that is known.
+func (t *terminal) allocation(a place.Allocation) {
+	const mostFrames = 4
+	var rows [][]string
+	for _, frame := range a.AllocationStack[:min(len(a.AllocationStack), mostFrames)] {
+		row := []string{t.position(frame.Location)}
+		if frame.Name != "" {
+			row = append(row, t.faint.Render(Printable("in "+objectName(place.Object{Class: "Function", Detail: frame.Name}))))
+		}
+		rows = append(rows, row)
+	}
+	t.field("Made at", table(rows, 0)...)
+}
+
 // holder names a holder and says where it is.
 func (t *terminal) holder(h place.Holder) string {
 	if h.Location == nil {

@@ -82,6 +82,7 @@ func WhyText(w io.Writer, x *inspect.Explanation, opts TextOptions) error {
 	for _, remark := range whyRemarks(x) {
 		t.line("%s", remark)
 	}
+	t.allocation(x.Allocation)
 	wasBrief := false
 	for i := range x.Holders {
 		h := &x.Holders[i]

@@ -57,14 +57,19 @@ func (c *Code) mapped(s *script, line, column int) (Site, bool) {
 	return Site{}, false
 }
 
-// Position describes a line and column, from 1, in the script of that name.
-func (c *Code) Position(file string, line, column int) (Site, bool) {
-	for _, f := range c.closures().functions {
-		if f.script.name == file && line > 0 && column > 0 {
-			return c.siteAt(f.script, snapshot.Location{Line: uint32(line - 1), Column: uint32(column - 1)})
-		}
+// Frame describes a frame of an allocation stack.
+func (c *Code) Frame(frame snapshot.TraceFunction) (Site, bool) {
+	s := c.closures().scripts[frame.ScriptID]
+	if s == nil || frame.Line == 0 || frame.Column == 0 {
+		return Site{}, false
 	}
-	return Site{}, false
+	l, name := snapshot.Location{Line: frame.Line - 1, Column: frame.Column - 1}, c.g.Strings.Text(frame.Name)
+	if c.g.Engine == nil {
+		return c.functionAt(s, l, name)
+	}
+	site, ok := c.siteAt(s, l) // an expression, and not the function's start
+	site.Name = name
+	return site, ok
 }
 
 func (c *Code) siteAt(s *script, l snapshot.Location) (Site, bool) {
@@ -88,7 +93,10 @@ func (c *Code) Origin(n snapshot.Node) (Site, bool) {
 	if !ok || s == nil {
 		return Site{}, false
 	}
-	name := c.g.Name(n)
+	return c.functionAt(s, l, c.g.Name(n))
+}
+
+func (c *Code) functionAt(s *script, l snapshot.Location, name string) (Site, bool) {
 	// Only a minified name is worth parsing the script for.
 	if c.sourceMapOf(s) != nil && c.parse(s) != nil {
 		if literals := s.literals(l); len(literals) > 0 {

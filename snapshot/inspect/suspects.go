@@ -11,6 +11,7 @@ import (
 // Suspect is a place where memory piles up. One snapshot cannot tell whether it grows.
 type Suspect struct {
 	place.Trace
+	place.Allocation
 	Count int64 `json:"count"`
 	// RetainedSize is the bytes of the objects whose shortest path leads through the holder. What
 	// several holders share counts once, for the nearest, so suspects never add up to more than
@@ -51,7 +52,7 @@ func (h *Heap) Suspects(showStrings bool) []Suspect {
 			if linked := loads[p.top].linked; linked != snapshot.Root && !t.Indexed(p.top) {
 				at.Member, at.Links = linked, int(p.count)
 			}
-			suspect := Suspect{t.Trace(at), p.count, uint64(p.bytes)}
+			suspect := Suspect{t.Trace(at), t.AllocationAt(p.top), p.count, uint64(p.bytes)}
 			// A list that is held at both ends is met from both.
 			if i := slices.IndexFunc(suspects, func(s Suspect) bool {
 				return s.Holder.Name == suspect.Holder.Name && s.Class == suspect.Class

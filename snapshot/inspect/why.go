@@ -24,6 +24,7 @@ type Explanation struct {
 	Example     place.Object `json:"example"`
 	Count       int          `json:"count"`
 	ShallowSize uint64       `json:"shallowSize"`
+	place.Allocation
 	// Unreachable counts the objects that nothing holds strongly.
 	Unreachable int `json:"unreachable"`
 	// Roots counts the objects that are themselves where paths start, such as the global object.
@@ -80,6 +81,7 @@ func (h *Heap) Why(target Target, showStrings bool) *Explanation {
 	h.prepareWhy(len(target.Nodes))
 	h.WithTracer(showStrings, func(t *place.Tracer) {
 		x.Example = t.Describe(target.Nodes[len(target.Nodes)/2])
+		x.Allocation = t.Allocation(slices.Values(target.Nodes))
 		var held []snapshot.Node
 		for _, n := range target.Nodes {
 			switch x.ShallowSize += h.Sizes.Of(n); {
