@@ -36,6 +36,12 @@ type Options struct {
 	// OnSnapshot receives the snapshots that the script takes with heapscope.snapshot().
 	// An error ends the script. If it is nil, that function does nothing.
 	OnSnapshot func(*snapshot.Graph) error
+	// OnStop, if set, receives a snapshot of a script that a full heap or a done context stops in
+	// its own code. Unlike a later one, it has what only local variables hold.
+	OnStop func(*snapshot.Graph)
+	// LoadPatience, if above 0, is the virtual time after which Load leaves a module that is
+	// still awaiting at its top level to the event loop. It then exports nothing.
+	LoadPatience time.Duration
 	// Stress collects and verifies the heap after every allocation, to test the engine.
 	Stress bool
 }
@@ -81,13 +87,20 @@ func New(options Options) (*Engine, error) {
 	err = builtins.Install(vm, builtins.Options{Now: func() float64 { return e.host.Now() }})
 	if err == nil {
 		err = vm.Protect(func() {
-			e.host = host.New(vm, host.Options{Stdout: options.Stdout, Stderr: options.Stderr, Args: options.Args})
+			e.host = host.New(vm, host.Options{Stdout: options.Stdout, Stderr: options.Stderr, Args: options.Args, LoadPatience: options.LoadPatience})
 			e.defineHeapscope(options.OnSnapshot)
 		})
 	}
 	if err != nil {
 		vm.Close()
 		return nil, err
+	}
+	if options.OnStop != nil {
+		vm.Hooks.Stopping = func() {
+			if g, err := vm.Snapshot(); err == nil {
+				options.OnStop(g)
+			}
+		}
 	}
 	return e, nil
 }

@@ -17,9 +17,17 @@ import (
 	"github.com/heapscope/heapscope/internal/capture"
 )
 
+const (
+	// captureMaxHeap is lower than run's limit, since the snapshot of a full heap takes several times its size.
+	captureMaxHeap = 512 << 20
+	// mostOwnSnapshots bounds a script that calls heapscope.snapshot(), unless --count does.
+	mostOwnSnapshots = 50
+)
+
 // captureFlags choose a target, a schedule and a folder. Those of the report are diff's.
 type captureFlags struct {
 	report              diffFlags
+	engine              engineFlags
 	options             capture.Options
 	folder, compression string
 
@@ -68,6 +76,7 @@ it or the page has window.step; or else waits for --every.`,
 	flags.BoolVar(&o.Coverage, "coverage", false, "record which functions run, which slows the program (default: unless attaching)")
 	flags.BoolVar(&o.Allocations, "allocations", false, "record allocation stacks, which slows the program a lot")
 	flags.BoolVar(&o.Force, "force", false, "take snapshots that may exhaust the program's memory")
+	f.engine.add(cmd, captureMaxHeap)
 	f.report.addFormatFlag(cmd, diffFormats()...)
 	f.report.addFindingFlags(cmd)
 	_ = cmd.MarkFlagDirname("output") // the flags exist
@@ -136,6 +145,7 @@ func (f *captureFlags) check(cmd *cobra.Command, args []string) error {
 		}
 	}
 	o, dash := f.options, cmd.ArgsLenAtDash()
+	builtin := len(args) > 0 && dash != 0 && f.runtime == "builtin"
 	switch {
 	case targets != 1:
 		return errors.New("capture takes one target: a script, a command after --, --pid, --inspect or --url")
@@ -145,6 +155,10 @@ func (f *captureFlags) check(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("there is no runtime %q. Use builtin or node", f.runtime)
 	case given("runtime") && (len(args) == 0 || dash == 0):
 		return errors.New("--runtime goes with a script")
+	case builtin && (o.Drive != "" || o.Choose != "" || o.Worker != ""):
+		return errors.New("the built-in engine has no network, processes or threads. For --drive, --target and --worker, add --runtime node")
+	case !builtin && (given("max-heap") || given("trace-gc")):
+		return errors.New("--max-heap and --trace-gc go with a script on the built-in engine")
 	case (f.scenario != "" || f.chrome != "") && f.url == "":
 		return errors.New("--scenario and --chrome go with --url")
 	case f.scenario != "" && o.Drive != "":
@@ -176,5 +190,11 @@ func (f *captureFlags) target(cmd *cobra.Command, args []string) (capture.Target
 	if f.runtime == "node" {
 		return capture.NodeScript(args[0], args[1:], f.options), nil
 	}
-	return nil, errors.New("this build has no built-in engine. Use --runtime node")
+	options, err := f.engine.options(cmd)
+	options.Args = args[1:]
+	script := capture.Script{Path: args[0], Engine: options, MostSnapshots: mostOwnSnapshots}
+	if cmd.Flags().Changed("count") {
+		script.MostSnapshots = f.options.Count
+	}
+	return capture.Builtin(script, f.options), err
 }

@@ -22,8 +22,8 @@ type engineFlags struct {
 	traceGC bool
 }
 
-func (f *engineFlags) add(cmd *cobra.Command) {
-	f.maxHeap = engine.DefaultMaxHeap
+func (f *engineFlags) add(cmd *cobra.Command, maxHeap byteSize) {
+	f.maxHeap = maxHeap
 	cmd.Flags().Var(&f.maxHeap, "max-heap", "stop when the script's live objects exceed `SIZE`")
 	cmd.Flags().BoolVar(&f.traceGC, "trace-gc", false, "print each pause of the collector")
 }
@@ -64,7 +64,7 @@ take no time. The script can read its modules, and no other files.`,
 		RunE: f.run,
 	}
 	cmd.Flags().BoolVar(&f.classic, "script", false, "run the file as a classic script, whose names are global")
-	f.engine.add(cmd)
+	f.engine.add(cmd, engine.DefaultMaxHeap)
 	return cmd
 }
 

@@ -15,6 +15,7 @@ import (
 	"io"
 	"io/fs"
 	"strings"
+	"time"
 
 	js "github.com/heapscope/heapscope/engine/vm"
 )
@@ -28,6 +29,8 @@ type Options struct {
 	Stdout, Stderr io.Writer
 	// Args follow the script's path in process.argv.
 	Args []string
+	// LoadPatience, if above 0, bounds the virtual time for which Load awaits a module's top level.
+	LoadPatience time.Duration
 }
 
 // Exit is the error that ends a script which calls process.exit, or which finishes with an exitCode.

@@ -56,12 +56,27 @@ func (h *Host) Load(path string) js.Value {
 		h.markHandled(promise.Get())
 		// Node runs a module's body in a job, so other jobs come before ticks.
 		h.guard(vm.RunJobs)
+		if h.outlastsPatience(promise) {
+			return js.Undefined
+		}
 		h.guard(func() { h.Await(promise.Get()) })
 		return vm.Namespace(exports.Get())
 	}
 	h.guard(func() { exports.Set(h.requireFile(file)) })
 	h.runJobs()
 	return exports.Get()
+}
+
+// outlastsPatience reports whether a module's top level is still running after LoadPatience. If it
+// throws later, that is an unhandled rejection.
+func (h *Host) outlastsPatience(promise js.Held) bool {
+	pending := func() bool { state, _ := js.PromiseResult(promise.Get()); return state == js.Pending }
+	end := h.clock + h.options.LoadPatience
+	if h.options.LoadPatience <= 0 || !h.waitFor(func() bool { return !pending() || h.clock >= end }) || !pending() {
+		return false
+	}
+	h.vm.Invoke(promise.Get(), h.vm.Key("then"))
+	return true
 }
 
 // LoadScript runs a file as a classic script.

@@ -109,11 +109,22 @@ func (vm *VM) Idle() bool {
 // Safepoint lets the collector run if it is due, and ends the script if it
 // was interrupted. It collects.
 func (vm *VM) Safepoint() {
-	vm.CheckInterrupt()
-	if vm.Heap.Due() {
-		vm.Heap.Step()
-		vm.queueFinalizers()
+	if vm.Heap.Due() || vm.interrupt.Load() != nil {
+		vm.stopOrCollect()
 	}
+}
+
+func (vm *VM) stopOrCollect() {
+	passed := false
+	defer func() {
+		if !passed && vm.Hooks.Stopping != nil {
+			vm.Hooks.Stopping()
+		}
+	}()
+	vm.CheckInterrupt()
+	vm.Heap.Step()
+	vm.queueFinalizers()
+	passed = true
 }
 
 // NewWeakCell returns a cell that refers to target and token weakly; see

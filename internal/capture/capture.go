@@ -19,6 +19,21 @@ import (
 // ErrInterrupted is the reason of a capture whose context was cancelled.
 var ErrInterrupted = errors.New("interrupted")
 
+// errTimeout is the cause of a request that the program did not answer in time.
+var errTimeout = errors.New("the program did not answer in time")
+
+func timedOut(program, what string, timeout time.Duration) error {
+	return fmt.Errorf("%s did not finish %s within %v. It may be in a busy loop, or waiting for something "+
+		"that never happens. If it is only slow, raise --timeout", program, what, timeout)
+}
+
+const (
+	// A finalizer may let go of what has a finalizer of its own, so there are several rounds.
+	settleRounds, settlePause = 3, 2 * time.Millisecond
+
+	mustKeepRunning = "A program must keep running to be captured: shorten --every, or export step() from a script"
+)
+
 // Options are the schedule of a capture and what it records.
 type Options struct {
 	// Count is the number of snapshots.
@@ -66,7 +81,7 @@ type Target interface {
 	Call(ctx context.Context, name string) error
 	// Step awaits step() count times, with a turn of the event loop after each.
 	Step(ctx context.Context, count int) error
-	// Settle collects garbage and turns the event loop, so that weak references clear and
+	// Settle collects garbage once and turns the event loop, so that weak references clear and
 	// finalizers run.
 	Settle(ctx context.Context) error
 	// Wait lets the program run. It fails as soon as the program ends.
@@ -85,6 +100,12 @@ type witness interface {
 	testify(ctx context.Context, w *evidence.Writer) (evidence.Manifest, error)
 }
 
+// survivor is a Target whose heap can still be read after its program was stopped.
+type survivor interface {
+	// hasLastSnapshot reports whether the failure left a heap that the snapshots so far do not show.
+	hasLastSnapshot() bool
+}
+
 // Run captures a series into the folder. If it fails, the snapshots that were finished
 // stay there with their evidence, and the error says so.
 func Run(ctx context.Context, target Target, folder *Folder, opts Options) error {
@@ -92,6 +113,13 @@ func Run(ctx context.Context, target Target, folder *Folder, opts Options) error
 	err := follow(ctx, target, folder, opts)
 	if err != nil && ctx.Err() != nil {
 		err = ErrInterrupted
+	}
+	if s, ok := target.(survivor); ok && err != nil && s.hasLastSnapshot() {
+		opts.Progress("taking a last snapshot")
+		lastErr := folder.AddSnapshot(func(w io.Writer) error { return target.Snapshot(ctx, w, true) })
+		if err = errors.Join(err, lastErr); lastErr == nil {
+			err = fmt.Errorf("%w\nThe last snapshot shows the heap at that moment", err)
+		}
 	}
 	if w, ok := target.(witness); ok && len(folder.snapshots) > 0 {
 		if saveErr := saveEvidence(ctx, w, folder, err != nil); err == nil {
@@ -148,7 +176,12 @@ func advance(ctx context.Context, target Target, program Program, opts Options, 
 		if err := target.Step(ctx, steps); err != nil {
 			return err
 		}
-		return target.Settle(ctx)
+		for range settleRounds {
+			if err := target.Settle(ctx); err != nil {
+				return err
+			}
+		}
+		return nil
 	case warmUp && program.Warm:
 		return nil
 	default:

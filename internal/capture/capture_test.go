@@ -174,7 +174,7 @@ func (r *recorder) Snapshot(_ context.Context, w io.Writer, _ bool) error {
 
 func TestSchedule(t *testing.T) {
 	for program, want := range map[Program]string{
-		{HasStep: true}: "setup, 2 steps, settle, snapshot, 3 steps, settle, snapshot, teardown, close",
+		{HasStep: true}: "setup, 2 steps, settle, settle, settle, snapshot, 3 steps, settle, settle, settle, snapshot, teardown, close",
 		{}:              "wait 10ms, snapshot, wait 10ms, snapshot, close",
 		{Warm: true}:    "snapshot, wait 10ms, snapshot, close",
 	} {

@@ -45,9 +45,6 @@ type remote struct {
 	wasBusy   bool
 }
 
-// errTimeout is the cause of a request that the program did not answer in time.
-var errTimeout = errors.New("the program did not answer in time")
-
 // connect opens the connection and finds out what is behind it.
 func (r *remote) connect(ctx context.Context, url string) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, r.opts.Timeout, errTimeout)
@@ -160,8 +157,7 @@ func (r *remote) explain(what string, err error) error {
 	case errors.Is(err, inspector.ErrClosed):
 		return r.lost()
 	case errors.Is(err, errTimeout):
-		return fmt.Errorf("%s did not finish %s within %v. It may be in a busy loop, or waiting for something "+
-			"that never happens. If it is only slow, raise --timeout", r.name, what, r.opts.Timeout)
+		return timedOut(r.name, what, r.opts.Timeout)
 	case errors.Is(err, inspector.ErrNeverSettles):
 		return fmt.Errorf("%s will never finish %s: %w", r.name, what, err)
 	case errors.As(err, &refusal) && (strings.Contains(refusal.Message, "navigated") || strings.Contains(refusal.Message, "context was destroyed")):
@@ -192,7 +188,7 @@ func (r *remote) endedEarly(p *process) error {
 	closesWithin(p.drained, 100*time.Millisecond) // Its last words come before ours.
 	hint := ""
 	if p.succeeded() {
-		hint = ". A program must keep running to be captured: export step() from a script, or shorten --every"
+		hint = ". " + mustKeepRunning
 	} else if !p.cmd.ProcessState.Exited() {
 		hint = ". It may have run out of memory"
 	}

@@ -61,20 +61,14 @@ func (r *remote) Step(ctx context.Context, count int) error {
 }
 
 func (r *remote) Settle(ctx context.Context) error {
-	const rounds = 3
-	for range rounds {
-		if err := r.request(ctx, "collecting garbage", r.collectAndTurn); err != nil {
-			return err
-		}
-	}
-	return nil
+	return r.request(ctx, "collecting garbage", r.collectAndTurn)
 }
 
 func (r *remote) collectAndTurn(ctx context.Context) error {
 	if r.isNode && r.heap == r.main {
 		// Only a launched script has steps on Node, and it has gc(). That is one collection,
 		// where the inspector's command makes several.
-		return r.main.Await(ctx, `(gc(), new Promise(resolve => require('timers').setTimeout(resolve, 2)))`, nil)
+		return r.main.Await(ctx, fmt.Sprintf(`(gc(), new Promise(resolve => require('timers').setTimeout(resolve, %d)))`, settlePause.Milliseconds()), nil)
 	}
 	// A page lets go of removed elements when it next renders. A hidden tab never does.
 	err := r.main.Await(ctx, `new Promise(resolve => {
