@@ -31,7 +31,8 @@ type Portrait struct {
 	// Root and Path are the way from a root that a developer is most likely to know.
 	Root place.Root   `json:"root"`
 	Path []place.Step `json:"path"`
-	// Dominator is the nearest node that is on every path to this one. The root has none.
+	// Dominator is the nearest node that is on every path to this one, other than the table of a
+	// Map or Set. The root has none.
 	Dominator *Item `json:"dominator,omitempty"`
 }
 
@@ -58,7 +59,11 @@ func (h *Heap) Examine(n snapshot.Node) Portrait {
 	h.WithTracer(true, func(t *place.Tracer) {
 		p.Item = h.item(t, n)
 		if p.Root, p.Path = t.PathTo(n); n != snapshot.Root {
-			dominator := h.item(t, h.Retention().Dominator(n))
+			above := h.Retention().Dominator(n)
+			if t.IsTable(above) {
+				above = h.Retention().Dominator(above)
+			}
+			dominator := h.item(t, above)
 			p.Dominator = &dominator
 		}
 	})
@@ -89,8 +94,13 @@ func (h *Heap) object(t *place.Tracer, n snapshot.Node) place.Object {
 	if h.Types[n] != snapshot.Closure {
 		o.Detail = ""
 	}
+	if script := t.ScriptOf(n); script != "" {
+		o.Location = &place.Location{File: script}
+	}
 	if n == snapshot.Root {
 		o.Class = "(root)"
+	} else if t.IsTable(n) {
+		o.Class = "(table)"
 	}
 	o.Class = cmp.Or(o.Class, "("+h.TypeNames[h.Types[n]]+")")
 	return o
@@ -110,28 +120,40 @@ func (h *Heap) valueOf(n snapshot.Node) string {
 	return h.Name(n)
 }
 
-// firstProperties tells one instance from the next: {id: "a1", user: User, …}.
+// firstProperties tells one instance from the next: {id: "a1", user: User, …}. Strings and
+// numbers do that best, and what is undefined, null or a flag least.
 func (h *Heap) firstProperties(n snapshot.Node) string {
-	const most, searched = 4, 32
+	const most, searched = 4, 48
+	var edges []snapshot.Edge
+	for e := h.FirstEdge[n]; e < min(h.FirstEdge[n]+searched, h.FirstEdge[n+1]); e++ {
+		if h.isProgramEdge(e) {
+			edges = append(edges, e)
+		}
+	}
+	dullness := func(e snapshot.Edge) int {
+		to := h.Links[e].To()
+		switch t := h.Types[to]; {
+		case h.Strings.Is(h.Names[to], ""), h.Strings.Is(h.Names[to], "heap number"):
+			return 1
+		case h.Links[e].Type() == snapshot.ElementEdge, t.IsString(), t == snapshot.Number:
+			return 0
+		case t == snapshot.Object, t == snapshot.Closure:
+			return 1
+		}
+		return 2
+	}
+	slices.SortStableFunc(edges, func(a, b snapshot.Edge) int { return dullness(a) - dullness(b) })
 	var fields []string
-	for e, link := range h.Edges(n) {
-		if e-h.FirstEdge[n] == searched {
-			break
-		}
-		if kind := link.Type(); kind != snapshot.PropertyEdge && kind != snapshot.ContextEdge || h.Strings.Is(h.EdgeNames[e], "__proto__") {
-			continue
-		}
-		if len(fields) == most {
-			fields = append(fields, "…")
-			break
-		}
-		value := h.valueOf(link.To())
-		if to := link.To(); h.Types[to] == snapshot.Closure {
+	for _, e := range edges[:min(len(edges), most)] {
+		to := h.Links[e].To()
+		value := h.valueOf(to)
+		if h.Types[to] == snapshot.Closure {
 			value = "ƒ"
-		} else if h.Types[to] == snapshot.Object && strings.HasPrefix(value, "{") {
-			value = "Object"
 		}
 		fields = append(fields, h.EdgeName(e)+": "+value)
+	}
+	if len(edges) > most {
+		fields = append(fields, "…")
 	}
 	if len(fields) == 0 {
 		return ""

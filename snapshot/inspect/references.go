@@ -88,8 +88,9 @@ func (h *Heap) isProgramEdge(e snapshot.Edge) bool {
 	return t == snapshot.ContextEdge || t == snapshot.ElementEdge || t == snapshot.PropertyEdge && !h.Strings.Is(h.EdgeNames[e], "__proto__")
 }
 
-// Retainers returns what refers to n. The one on n's path comes first, so following the first
-// retainers leads to a root. Then come the nearest to a root, and last the weak ones.
+// Retainers returns what refers to n, with a Map or Set in place of its table. The one on n's path
+// comes first, so following the first retainers leads to a root. Then come the nearest to a root,
+// and last the weak ones.
 func (h *Heap) Retainers(n snapshot.Node, page Page) (list List[Reference]) {
 	const strong, onPath = 1 << 60, 1 << 61
 	nearness := h.scorer(ByDistance)
@@ -114,7 +115,13 @@ func (h *Heap) Retainers(n snapshot.Node, page Page) (list List[Reference]) {
 				r.add(score, uint32(e))
 			}
 		})
-		list = listOf(edges, func(e uint32) Reference { return h.reference(t, snapshot.Edge(e), h.From(snapshot.Edge(e))) })
+		list = listOf(edges, func(e uint32) Reference {
+			retainer := h.From(snapshot.Edge(e))
+			if _, isEntry := t.SlotOf(retainer, snapshot.Edge(e)); isEntry {
+				retainer = t.From(retainer)
+			}
+			return h.reference(t, snapshot.Edge(e), retainer)
+		})
 	})
 	return list
 }

@@ -15,12 +15,18 @@ func (m *Map) TableOf(n snapshot.Node) (snapshot.Node, bool) {
 	return table, ok && m.isTable(n, table)
 }
 
+// IsTable reports whether n has the entries of a Map or a Set, which is From(n).
+func (m *Map) IsTable(n snapshot.Node) bool {
+	if !m.isTable(m.from[n], n) {
+		return false
+	}
+	table, _ := m.TableOf(m.from[n])
+	return table == n
+}
+
 // SlotOf describes e, an edge of table, if that is the table of a Map or a Set.
 func (m *Map) SlotOf(table snapshot.Node, e snapshot.Edge) (Slot, bool) {
-	if !m.isTable(m.from[table], table) || !m.isSlot(e) {
-		return Slot{}, false
-	}
-	if own, _ := m.TableOf(m.from[table]); own != table {
+	if !m.IsTable(table) || !m.isSlot(e) {
 		return Slot{}, false
 	}
 	if key, ok := m.keyBefore(table, e); ok {
