@@ -105,7 +105,7 @@ func legend(boxes []*box, arrows []*arrow) []caption {
 	for _, key := range []struct {
 		look boxLook
 		text string
-	}{{rootBox, "dark box: a root"}, {groupBox, "stacked box: a group of objects"}, {scopeBox, "oval: variables that closures share"}} {
+	}{{rootBox, "solid box: a root"}, {groupBox, "stacked box: a group of objects"}, {scopeBox, "oval: variables that closures share"}} {
 		if slices.ContainsFunc(boxes, func(b *box) bool { return b.look == key.look }) {
 			keys = append(keys, key.text)
 		}

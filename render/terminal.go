@@ -13,7 +13,7 @@ import (
 	"github.com/heapscope/heapscope/snapshot/place"
 )
 
-// TextOptions adjust text for a terminal.
+// TextOptions adjust a report that people read.
 type TextOptions struct {
 	// Folder is the one that paths are shown relative to, if they are inside it.
 	Folder string
@@ -97,9 +97,9 @@ func table(rows [][]string, firstLeft int) []string {
 }
 
 // position gives a location in the form that terminals and editors open.
-func (t *terminal) position(at *place.Location) string {
+func (o TextOptions) position(at *place.Location) string {
 	file := localPath(at.File)
-	if relative, err := filepath.Rel(t.Folder, file); err == nil && filepath.IsAbs(file) && filepath.IsLocal(relative) {
+	if relative, err := filepath.Rel(o.Folder, file); err == nil && filepath.IsAbs(file) && filepath.IsLocal(relative) {
 		file = relative
 	}
 	return position(clip(file, 300), at)

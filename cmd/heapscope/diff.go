@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -41,7 +42,9 @@ standard input.`,
 	return cmd
 }
 
-func diffFormats() []format { return []format{textFormat, jsonFormat, svgFormat, dotFormat} }
+func diffFormats() []format {
+	return []format{textFormat, jsonFormat, svgFormat, dotFormat, markdownFormat, htmlFormat}
+}
 
 // diffFlags are the flags of diff, which capture shares.
 type diffFlags struct {
@@ -53,21 +56,33 @@ type diffFlags struct {
 }
 
 func (f *diffFlags) addFindingFlags(cmd *cobra.Command) {
+	f.addOptionFlags(cmd)
+	cmd.Flags().BoolVar(&f.failOnLeak, "fail-on-leak", false, "exit with status 1 if there is a leak")
+	cmd.Flags().IntVar(&f.classRows, "classes", 0, "add the `N` classes that grew most to the text")
+	addShowStringsFlag(cmd, &f.options.ShowStrings)
+}
+
+// addOptionFlags adds the flags that decide what is found, which serve has too.
+func (f *diffFlags) addOptionFlags(cmd *cobra.Command) {
 	f.options.MinUnused = diff.DefaultMinUnused
 	flags := cmd.Flags()
-	flags.BoolVar(&f.failOnLeak, "fail-on-leak", false, "exit with status 1 if there is a leak")
 	flags.StringVar(&f.ignoreFile, "ignore-file", "", "hide the findings whose ids or holders `FILE` lists")
 	flags.Var((*byteSize)(&f.options.MinGrowth), "min-growth", "hide findings that grew by less")
 	flags.Var((*byteSize)(&f.options.MinUnused), "min-unused", "hide unused memory that is smaller")
 	(*sourceMapFolder)(&f.options.SourceMaps).addFlag(cmd)
-	flags.IntVar(&f.classRows, "classes", 0, "add the `N` classes that grew most to the text")
-	addShowStringsFlag(cmd, &f.options.ShowStrings)
 }
 
 // prepare checks the flags and reads the ignore file, before any long work.
 func (f *diffFlags) prepare(inputs ...string) error {
-	if err := f.check(append([]string{f.ignoreFile}, inputs...)...); err != nil || f.ignoreFile == "" {
+	if err := f.check(append([]string{f.ignoreFile}, inputs...)...); err != nil {
 		return err
+	}
+	return f.readIgnoreFile()
+}
+
+func (f *diffFlags) readIgnoreFile() error {
+	if f.ignoreFile == "" {
+		return nil
 	}
 	file, err := os.Open(f.ignoreFile)
 	if err != nil {
@@ -94,11 +109,20 @@ func (f *diffFlags) report(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	note(cmd, report.Notes...)
-	err = f.write(cmd, writers{
-		textFormat: func(w io.Writer) error { return render.DiffText(w, report, textOptions(f.classRows)) },
-		jsonFormat: func(w io.Writer) error { return render.JSON(w, report) },
-		dotFormat:  func(w io.Writer) error { return render.DiffDOT(w, report) },
-	})
+	formats := writers{
+		textFormat:     func(w io.Writer) error { return render.DiffText(w, report, textOptions(f.classRows)) },
+		jsonFormat:     func(w io.Writer) error { return render.JSON(w, report) },
+		dotFormat:      func(w io.Writer) error { return render.DiffDOT(w, report) },
+		markdownFormat: func(w io.Writer) error { return render.DiffMarkdown(w, report, textOptions(f.classRows)) },
+	}
+	formats[htmlFormat] = func(w io.Writer) error {
+		var picture bytes.Buffer
+		if err := formats.write(cmd.Context(), &picture, svgFormat); err != nil {
+			return err
+		}
+		return render.DiffHTML(w, report, picture.Bytes(), textOptions(0))
+	}
+	err = f.write(cmd, formats)
 	if err == nil && f.failOnLeak && report.Count(diff.Leak) > 0 {
 		return errFound
 	}
