@@ -2,9 +2,13 @@ module github.com/heapscope/heapscope
 
 go 1.26.0
 
+ignore node_modules
+
 require (
 	github.com/charmbracelet/lipgloss v1.1.1
 	github.com/charmbracelet/x/ansi v0.8.0
+	github.com/chromedp/cdproto v0.162.7
+	github.com/chromedp/chromedp v0.25.0
 	github.com/coder/websocket v1.8.17
 	github.com/dlclark/regexp2/v2 v2.18.0
 	github.com/dominikbraun/graph v0.23.0

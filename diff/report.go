@@ -25,6 +25,8 @@ type Report struct {
 	Hidden Hidden   `json:"hidden"`
 	// Classes compares the last two snapshots.
 	Classes []class.Change `json:"classes"`
+
+	horizons []horizon // of each snapshot, if ids tell ages
 }
 
 // Snapshot describes one file of the series.
@@ -148,6 +150,9 @@ func newReport(s *series) *Report {
 	}
 	for _, c := range s.censuses {
 		r.Snapshots = append(r.Snapshots, c.Snapshot)
+		if s.aged {
+			r.horizons = append(r.horizons, c.horizon)
+		}
 	}
 	return r
 }

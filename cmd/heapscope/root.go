@@ -30,6 +30,7 @@ exception in run, and 2 for anything else.`,
 		newWhyCommand(),
 		newStringsCommand(),
 		newRunCommand(),
+		newServeCommand(),
 		&cobra.Command{
 			Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 			Run: func(cmd *cobra.Command, _ []string) {
