@@ -29,7 +29,7 @@ if (require('worker_threads').isMainThread && !launcher.test(path.basename(main)
         // Looked up each time: a reference from here would show in retainer paths.
         async exports() {
           if (process.mainModule) return process.mainModule.exports;
-          const namespace = await import(require('url').pathToFileURL(require.resolve(main)));
+          const namespace = await import(require('url').pathToFileURL(require.resolve(main)).href);
           return namespace.step ? namespace : namespace.default;
         },
       },

@@ -1,0 +1,25 @@
+// Paths are relative to the top of the repository, where ESLint is run.
+import js from '@eslint/js';
+import globals from 'globals';
+
+export default [
+  { ignores: ['**/testdata/', '**/node_modules/', 'dist/'] },
+  js.configs.recommended,
+  {
+    linterOptions: { reportUnusedDisableDirectives: 'error' },
+    rules: {
+      'eqeqeq': ['error', 'smart'],
+      'no-var': 'error',
+      'prefer-const': 'error',
+    },
+  },
+  {
+    files: ['internal/explorer/static/*.js', 'render/html/*.js'],
+    languageOptions: { globals: globals.browser },
+    rules: {
+      // Text from a heap must reach the page only through the server's templates.
+      'no-restricted-properties': ['error', ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) => ({ property }))],
+    },
+  },
+  { files: ['internal/capture/*.cjs', 'internal/bench/**'], languageOptions: { globals: globals.node } },
+];
