@@ -91,7 +91,7 @@ func table(rows [][]string, firstLeft int) []string {
 				cells[i] = pad("", widths[i]-lipgloss.Width(cell)) + cell
 			}
 		}
-		lines[r] = strings.Join(cells, "  ")
+		lines[r] = strings.TrimRight(strings.Join(cells, "  "), " ")
 	}
 	return lines
 }

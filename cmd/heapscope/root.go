@@ -29,6 +29,7 @@ exception in run, and 2 for anything else.`,
 		newSummaryCommand(),
 		newWhyCommand(),
 		newStringsCommand(),
+		newShapesCommand(),
 		newRunCommand(),
 		newServeCommand(),
 		&cobra.Command{
