@@ -21,5 +21,12 @@ export default [
       'no-restricted-properties': ['error', ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) => ({ property }))],
     },
   },
-  { files: ['internal/capture/*.cjs', 'internal/bench/**'], languageOptions: { globals: globals.node } },
+  { files: ['internal/capture/**', 'internal/bench/**', 'docs/**'], languageOptions: { globals: globals.node } },
+  {
+    // Node's library for the built-in engine. binding is the part of it that is written in Go.
+    files: ['engine/host/js/**'],
+    languageOptions: { sourceType: 'commonjs', globals: { binding: 'readonly', queueMicrotask: 'readonly', URL: 'readonly' } },
+    // assert.equal is loose by definition, and inspect's patterns are about control characters and marks.
+    rules: { 'eqeqeq': 'off', 'no-control-regex': 'off', 'no-misleading-character-class': 'off' },
+  },
 ];
