@@ -106,7 +106,8 @@ func (f *captureFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.report.prepare(); err != nil {
 		return err
 	}
-	if f.folder == "" {
+	unnamed := f.folder == ""
+	if unnamed {
 		f.folder = capture.UnusedFolderName(time.Now())
 	}
 	folder, err := capture.NewFolder(f.folder, f.compression)
@@ -114,6 +115,9 @@ func (f *captureFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer folder.RemoveIfUnused()
+	if unnamed {
+		defer folder.HideFromGit()
+	}
 	if err := f.capture(cmd, target, folder); err != nil {
 		return err
 	}

@@ -10,13 +10,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/evanw/esbuild/pkg/api"
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"heapscope": main}) }
 
 // TestScripts runs the transcripts in testdata/script. $TESTDATA is the repository's testdata
-// folder. The conditions [node] and [chrome] are always true in CI.
+// folder. The conditions [node], [chrome] and [express] are always true in CI.
 func TestScripts(t *testing.T) {
 	testdata, err := filepath.Abs("../../testdata")
 	if err != nil {
@@ -31,6 +32,10 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
+			if name == "express" {
+				_, err := os.Stat(filepath.Join(testdata, "leaks", "node_modules", name))
+				return err == nil || os.Getenv("CI") != "", nil
+			}
 			program, ok := map[string]string{"node": "node", "chrome": "chromium"}[name]
 			if !ok {
 				return false, errors.New("unknown condition " + name)
@@ -38,7 +43,7 @@ func TestScripts(t *testing.T) {
 			_, err := exec.LookPath(program)
 			return err == nil || os.Getenv("CI") != "", nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": statusCommand, "json": jsonCommand},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": statusCommand, "json": jsonCommand, "esbuild": esbuildCommand},
 	})
 }
 
@@ -50,6 +55,18 @@ func statusCommand(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if strconv.Itoa(got) != args[0] {
 		ts.Fatalf("exit status %d, want %s", got, args[0])
+	}
+}
+
+// esbuildCommand is "esbuild ENTRY BUNDLE": it writes a minified bundle for Node, and its source map.
+func esbuildCommand(ts *testscript.TestScript, _ bool, args []string) {
+	built := api.Build(api.BuildOptions{
+		EntryPoints: []string{ts.MkAbs(args[0])}, Outfile: ts.MkAbs(args[1]),
+		Bundle: true, Write: true, Platform: api.PlatformNode, Sourcemap: api.SourceMapLinked,
+		MinifyIdentifiers: true, MinifyWhitespace: true, MinifySyntax: true,
+	})
+	if len(built.Errors) > 0 {
+		ts.Fatalf("%v", built.Errors)
 	}
 }
 

@@ -142,6 +142,13 @@ func describeWriteError(path string, err error) error {
 	return err
 }
 
+// HideFromGit keeps the snapshots, and the secrets in them, out of a careless commit.
+func (f *Folder) HideFromGit() {
+	if len(f.snapshots) > 0 {
+		_ = os.WriteFile(filepath.Join(f.path, ".gitignore"), []byte("*\n"), 0o600)
+	}
+}
+
 // RemoveIfUnused removes a folder that NewFolder created and that is still empty.
 func (f *Folder) RemoveIfUnused() {
 	if f.created {
