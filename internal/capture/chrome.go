@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/heapscope/heapscope/internal/inspector"
@@ -126,7 +127,7 @@ func (p *page) launch(ctx context.Context) (socket string, err error) {
 			return "", err
 		}
 	}
-	if p.profile, err = os.MkdirTemp("", "heapscope-"); err != nil {
+	if p.profile, err = os.MkdirTemp(profileParent(), "heapscope-"); err != nil {
 		return "", err
 	}
 	cmd := exec.Command(p.executable, chromeArguments(p.profile)...)
@@ -135,6 +136,9 @@ func (p *page) launch(ctx context.Context) (socket string, err error) {
 	announced := make(chan string, 1)
 	var lastLine []byte
 	p.browser, err = startProcess(cmd, func(line []byte) {
+		if bytes.Contains(lastLine, []byte(":FATAL:")) {
+			return // What follows is the noise of its helpers.
+		}
 		lastLine = append(lastLine[:0], bytes.TrimSpace(line)...)
 		if rest, ok := bytes.CutPrefix(lastLine, []byte("DevTools listening on ws://")); ok && len(announced) == 0 {
 			address, _, _ := strings.Cut(string(rest), "/")
@@ -162,6 +166,15 @@ func (p *page) launch(ctx context.Context) (socket string, err error) {
 		return socket != "", err
 	})
 	return socket, err
+}
+
+// profileParent avoids a deep temporary folder. Chrome makes a socket some 65 bytes below it, and
+// does not start if that path has over 107.
+func profileParent() string {
+	if runtime.GOOS == "linux" && len(os.TempDir()) > 40 {
+		return "/tmp"
+	}
+	return os.TempDir()
 }
 
 func chromeArguments(profile string) []string {

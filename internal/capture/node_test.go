@@ -60,10 +60,6 @@ type tampering struct {
 	taken int
 }
 
-type writerFunc func([]byte) (int, error)
-
-func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
-
 func (m *tampering) Snapshot(ctx context.Context, w io.Writer, last bool) error {
 	m.taken++
 	acted := m.taken != 2

@@ -172,7 +172,9 @@ func callbackName(trace *Trace) string {
 	}
 	after := slices.IndexFunc(trace.Keeps, func(s Step) bool { return s.Node == trace.Callback.Node })
 	for _, step := range trace.Keeps[after+1:] {
-		if step.Kind == VariableStep {
+		if step.Kind == VariableStep && step.Edge == "this" && isIdentifier(step.Class) {
+			return name + " → " + step.Class // something to search for
+		} else if step.Kind == VariableStep {
 			return name + " → " + step.Edge
 		}
 	}

@@ -93,6 +93,10 @@ func (t *Tracer) tell(w walk) (Root, []Step) {
 	for len(w.moves) > 0 && t.g.Types[t.target(w.moves[0].hop)] == snapshot.Synthetic {
 		w = walk{t.target(w.moves[0].hop), w.moves[1:]}
 	}
+	// V8 keeps the `this` of all classic scripts, which is the global object, in a scope of its own.
+	if len(w.moves) > 1 && t.rootAt(w.start).Name == unnamedScript && t.variableName(w.moves[0].hop) == "this" {
+		w = walk{t.target(w.moves[0].hop), w.moves[1:]}
+	}
 	return t.rootAt(w.start), t.steps(w.moves)
 }
 
@@ -102,7 +106,7 @@ func (t *Tracer) rootAt(n snapshot.Node) Root {
 		return Root{ScriptRoot, t.scripts[n]}
 	case class == classScope:
 		return Root{ScriptRoot, unnamedScript}
-	case t.g.Types[n] == snapshot.Object:
+	case t.g.Types[n] == snapshot.Object, cleanName(t.g.Name(n)) == "Window":
 		return Root{GlobalRoot, globalName(cleanName(t.g.Name(n)))}
 	case t.is(class, stack):
 		return Root{StackRoot, t.g.Name(n)}
