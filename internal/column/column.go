@@ -29,7 +29,7 @@ func Make[T any](n int) []T {
 	}
 	items := make([]T, n)
 	if size >= hugePage/2 {
-		adviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&items[0])), size))
+		adviseHugePages(Reuse[byte](items))
 	}
 	return items
 }
@@ -52,7 +52,17 @@ func Split(n int, work func(from, to int)) {
 	group.Wait()
 }
 
-// Reuse returns the memory of items, contents included, as another type of the same size.
-func Reuse[To, From ~uint32](items []From) []To {
-	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(items))), len(items))
+// Reuse returns the memory of items, contents included, as another type. Neither may have pointers.
+func Reuse[To, From any](items []From) []To {
+	var from From
+	var to To
+	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(items))), uintptr(len(items))*unsafe.Sizeof(from)/unsafe.Sizeof(to))
+}
+
+// Release gives the memory of items, up to their capacity, back to the system now rather than some
+// time after the next collection. Their contents are lost.
+func Release[T any](items []T) {
+	if memory := Reuse[byte](items[:cap(items)]); len(memory) >= 2*hugePage {
+		discardPages(memory)
+	}
 }

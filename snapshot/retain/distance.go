@@ -39,6 +39,7 @@ func Distances(g *snapshot.Graph) []int32 {
 	for n, distance := range w.distances {
 		w.distances[n] = max(distance, Unreachable)
 	}
+	column.Release(w.queue)
 	return w.distances
 }
 

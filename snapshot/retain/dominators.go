@@ -10,86 +10,109 @@ import (
 // has finished with.
 func Dominators(g *snapshot.Graph) *Tree {
 	s := searchAll(g)
-	ancestors, lowest := column.Resize(s.parents, len(s.parents)), column.Reuse[vertex](s.cursors)
-	semidominators(s.semis, &s.later, ancestors, lowest)
-	s.later.blocks = nil
-	nearestCommonAncestors(s.parents, s.semis, ancestors, lowest)
-	return rank(s, ancestors, lowest)
+	semis := column.Reuse[vertex](s.cursors)
+	copy(semis, s.parents)
+	for _, v := range s.rooted {
+		semis[v] = rootVertex
+	}
+	forest := column.Reuse[branch](s.marks)
+	for v, parent := range s.parents {
+		forest[v] = branch{parent, semis[v]}
+	}
+	semidominators(semis, s.predecessors, forest)
+	column.Release(s.predecessors)
+	nearestCommonAncestors(s.parents, semis, column.Reuse[jump](forest))
+	return rank(s, semis, column.Reuse[Rank](forest))
 }
 
+// branch is a vertex of a forest with path compression. lowest is the lowest semidominator from
+// the vertex up to, but without, its ancestor.
+type branch struct{ ancestor, lowest vertex }
+
 // semidominators lowers each semis[w] to the lowest vertex from which a path of higher vertices
-// leads to w. ancestors and lowest are a forest with path compression: lowest[v] is the lowest
-// semidominator from v up to, but without, ancestors[v].
-func semidominators(semis []vertex, later *predecessors, ancestors, lowest []vertex) {
+// leads to w. It reads the search's predecessors from the end.
+func semidominators(semis, predecessors []vertex, forest []branch) {
 	var path []vertex
-	for w := vertex(len(semis) - 1); w > rootVertex; w-- {
+	for i := len(predecessors) - 1; i > 0; {
+		w := predecessors[i] &^ runEnd
 		semi := semis[w]
-		for number := later.heads[w]; number != 0 && semi != rootVertex; {
-			entry := later.entry(number)
-			number = entry.next
-			top := entry.from
-			for path = path[:0]; ancestors[top] > w; top = ancestors[top] {
-				path = append(path, top)
+		for i--; predecessors[i] < runEnd; i-- {
+			v := predecessors[i]
+			if v <= w {
+				semi = min(semi-1, v-1) + 1 // an unused slot wraps round
+				continue
 			}
-			low, ancestor := lowest[top], ancestors[top]
-			for i := len(path) - 1; i >= 0; i-- {
-				v := path[i]
-				low = min(low, lowest[v])
-				lowest[v], ancestors[v] = low, ancestor
+			top := forest[v]
+			if top.ancestor > w && semi != rootVertex {
+				for path = path[:0]; top.ancestor > w; top = forest[v] {
+					path, v = append(path, v), top.ancestor
+				}
+				for k := len(path) - 1; k >= 0; k-- {
+					below := &forest[path[k]]
+					top.lowest = min(top.lowest, below.lowest)
+					*below = top
+				}
 			}
-			semi = min(semi, low)
+			semi = min(semi, top.lowest)
 		}
-		semis[w], lowest[w] = semi, semi
+		semis[w], forest[w].lowest = semi, semi
 	}
 }
+
+// jump leads from a vertex to one of its dominators, so many levels up.
+type jump struct{ to, levels vertex }
 
 // nearestCommonAncestors turns parents into dominators: w's is the first vertex at or below its
 // semidominator on the way up from its parent. Climbing one step at a time is quadratic on a
 // linked list whose items are in an index too, so each vertex also gets a skew-binary jump
 // (Myers, "An Applicative Random-Access Stack", 1983).
-func nearestCommonAncestors(parents, semis, jumps, depths []vertex) {
-	jumps[rootVertex], depths[rootVertex] = rootVertex, 0
+func nearestCommonAncestors(parents, semis []vertex, jumps []jump) {
+	jumps[rootVertex] = jump{rootVertex, 0}
 	for w := rootVertex + 1; int(w) < len(parents); w++ {
 		up, semi := parents[w], semis[w]
 		for up > semi {
-			if jump := jumps[up]; jump > semi {
-				up = jump
+			if far := jumps[up].to; far > semi {
+				up = far
 			} else {
 				up = parents[up]
 			}
 		}
-		parents[w], depths[w], jumps[w] = up, depths[up]+1, up
-		if jump := jumps[up]; depths[up]-depths[jump] == depths[jump]-depths[jumps[jump]] {
-			jumps[w] = jumps[jump]
+		first := jumps[up]
+		second := jumps[first.to]
+		to, levels := up, vertex(1)
+		if first.levels == second.levels {
+			to, levels = second.to, 2*first.levels+1
 		}
+		parents[w], jumps[w] = up, jump{to, levels}
 	}
 }
 
 // rank renumbers the tree in its own preorder. A dominator is a lower vertex than those below
 // it, so one pass down counts the subtrees and one pass up places them.
-func rank(s *search, spare1, spare2 []vertex) *Tree {
-	dominators, sizes := s.parents, s.semis
+func rank(s *search, sizes []vertex, spare []Rank) *Tree {
+	dominators, n := s.parents, int(s.count)
 	clear(sizes)
 	for w := s.count; w > rootVertex; w-- {
 		sizes[w]++
 		sizes[dominators[w]] += sizes[w]
 	}
-	t := &Tree{
-		Ranks:   column.Reuse[Rank](s.vertexOf),
-		Nodes:   column.Reuse[snapshot.Node](spare1[1:]),
-		Ends:    column.Reuse[Rank](spare2[1:]),
-		Parents: column.Reuse[Rank](s.later.heads[1:]),
-	}
+	t := &Tree{Nodes: column.Make[snapshot.Node](n), Ends: spare[:n], Parents: spare[n : 2*n]}
 	// Once a vertex is placed, its size becomes the rank of its next child, and its dominator its rank.
 	next, ranks := sizes, dominators
 	next[rootVertex], ranks[rootVertex] = 1, 0
-	t.Ranks[snapshot.Root], t.Nodes[0], t.Ends[0], t.Parents[0] = 0, snapshot.Root, Rank(s.count), 0
+	t.Nodes[0], t.Ends[0], t.Parents[0] = snapshot.Root, Rank(n), 0
 	for w := rootVertex + 1; w <= s.count; w++ {
-		dominator, n := dominators[w], s.nodes[w]
+		dominator := dominators[w]
 		r := next[dominator]
 		next[dominator] += sizes[w]
-		t.Ranks[n], t.Nodes[r], t.Ends[r], t.Parents[r] = Rank(r), n, Rank(r+sizes[w]), Rank(ranks[dominator])
+		t.Nodes[r], t.Ends[r], t.Parents[r] = s.nodes[w], Rank(r+sizes[w]), Rank(ranks[dominator])
 		next[w], ranks[w] = r+1, r
 	}
+	t.Ranks = column.Reuse[Rank](next[:n])
+	for r, node := range t.Nodes {
+		t.Ranks[node] = Rank(r)
+	}
+	column.Release(s.nodes)
+	column.Release(s.parents)
 	return t
 }

@@ -20,31 +20,43 @@ type search struct {
 	g     *snapshot.Graph
 	count vertex
 
-	vertexOf []vertex // indexed by Node
+	marks []mark // indexed by Node
 
 	// Indexed by vertex.
 	nodes   []snapshot.Node
 	parents []vertex
-	semis   []vertex        // the lowest vertex with an edge to this one
 	cursors []snapshot.Edge // where to go on once a child is done
-	later   predecessors    // the higher vertices with an edge to this one
+
+	// predecessors has a run for each vertex that may be reached again, in the order of those
+	// vertices: room for the vertices with a further edge to it, and then itself with runEnd set.
+	predecessors []vertex
+	rooted       []vertex // those with a further edge from the root
 
 	owned   column.Bits     // by the page; nil while the search is inside it
 	skipped []snapshot.Node // owned, but perhaps through no edge that counts
 }
 
+const runEnd vertex = 1 << 31
+
+// mark has all that an edge needs to know of its target, so that it waits for memory once.
+type mark struct {
+	vertex vertex
+	// slot is the latest of the node's predecessors to be filled, or 0 if it has no run. Until the
+	// node is reached it is the number of edges to it.
+	slot uint32
+}
+
 func searchAll(g *snapshot.Graph) *search {
 	n := g.NodeCount()
 	s := &search{
-		g:        g,
-		vertexOf: column.Make[vertex](n),
-		nodes:    column.Make[snapshot.Node](n + 1),
-		parents:  column.Make[vertex](n + 1),
-		semis:    column.Make[vertex](n + 1),
-		cursors:  column.Make[snapshot.Edge](n + 1),
-		later:    predecessors{heads: column.Make[uint32](n + 1)},
+		g:       g,
+		marks:   column.Make[mark](n + 1),
+		nodes:   column.Make[snapshot.Node](n + 1),
+		parents: column.Make[vertex](n + 1),
+		cursors: column.Make[snapshot.Edge](n + 1),
 	}
-	s.enter(snapshot.Root, rootVertex)
+	s.predecessors = append(column.Make[vertex](s.countEdges() + 1)[:0], runEnd)
+	s.enterFromRoot(snapshot.Root)
 	// Searching the page first finds out what it owns at no further cost.
 	for _, link := range g.Out(snapshot.Root) {
 		if link.Type() == snapshot.ShortcutEdge || link.Type() == snapshot.ElementEdge && isDOMRoot(g, link.To()) {
@@ -63,21 +75,51 @@ func searchAll(g *snapshot.Graph) *search {
 	return s
 }
 
+// countEdges counts the edges to each node, and returns the length of all runs.
+func (s *search) countEdges() (length int) {
+	marks := s.marks
+	for _, link := range s.g.Links {
+		if counts(link.Type()) {
+			marks[link.To()].slot++
+		}
+	}
+	for _, m := range marks {
+		run := int(m.slot)
+		if run == 1 {
+			run = 0
+		}
+		length += run
+	}
+	return length
+}
+
+// enterFromRoot makes n a child of the root. No other edge to it can then matter.
+func (s *search) enterFromRoot(n snapshot.Node) vertex {
+	s.marks[n].slot = 0
+	return s.enter(n, rootVertex)
+}
+
 func (s *search) enter(n snapshot.Node, parent vertex) vertex {
 	s.count++
-	v := s.count
-	s.vertexOf[n], s.nodes[v], s.parents[v], s.semis[v] = v, n, parent, parent
+	v, m := s.count, &s.marks[n]
+	s.nodes[v], s.parents[v] = n, parent
+	last := 0
+	if m.slot > 1 {
+		last = len(s.predecessors) + int(m.slot) - 1
+		s.predecessors = append(s.predecessors[:last], v|runEnd)
+	}
+	*m = mark{v, uint32(last)}
 	return v
 }
 
 // fromRoot follows an edge from the root to start, and searches on from there.
 func (s *search) fromRoot(start snapshot.Node) {
-	if v := s.vertexOf[start]; v != 0 {
-		s.semis[v] = rootVertex
+	if v := s.marks[start].vertex; v != 0 {
+		s.rooted = append(s.rooted, v)
 		return
 	}
-	links, firstEdge, vertexOf := s.g.Links, s.g.FirstEdge, s.vertexOf
-	v := s.enter(start, rootVertex)
+	links, firstEdge, marks := s.g.Links, s.g.FirstEdge, s.marks
+	v := s.enterFromRoot(start)
 	e, end := firstEdge[start], firstEdge[start+1]
 	outside := s.isOutside(start)
 	for {
@@ -91,24 +133,20 @@ func (s *search) fromRoot(start snapshot.Node) {
 		link := links[e]
 		e++
 		to := link.To()
-		if t := link.Type(); !counts(t) {
-			if t != snapshot.WeakEdge && s.owned == nil && vertexOf[to] == 0 {
+		m := &marks[to]
+		switch t := link.Type(); {
+		case !counts(t):
+			if t != snapshot.WeakEdge && s.owned == nil && m.vertex == 0 {
 				s.skipped = append(s.skipped, to)
 			}
-			continue
-		}
-		if outside && s.owned.Has(uint32(to)) {
-			continue
-		}
-		switch w := vertexOf[to]; {
-		case w == 0:
+		case outside && s.owned.Has(uint32(to)):
+		case m.vertex == 0:
 			s.cursors[v] = e
 			v = s.enter(to, v)
 			e, end, outside = firstEdge[to], firstEdge[to+1], s.isOutside(to)
-		case w > v:
-			s.semis[w] = min(s.semis[w], v)
-		case w < v:
-			s.later.add(w, v)
+		case m.slot != 0:
+			m.slot--
+			s.predecessors[m.slot] = v
 		}
 	}
 }
@@ -143,10 +181,10 @@ func (s *search) markOwned() {
 // adoptUnreached gives the root an edge to each node that has no retainer, and searches from
 // those. What is left after that hangs off the root, and its edges do not count.
 func (s *search) adoptUnreached() {
-	retained := column.NewBits(len(s.vertexOf))
+	retained := column.NewBits(s.g.NodeCount())
 	var unreached []snapshot.Node
-	for i, v := range s.vertexOf {
-		if v != 0 {
+	for i, m := range s.marks[:s.g.NodeCount()] {
+		if m.vertex != 0 {
 			continue
 		}
 		n := snapshot.Node(i)
@@ -163,39 +201,8 @@ func (s *search) adoptUnreached() {
 		}
 	}
 	for _, n := range unreached {
-		if s.vertexOf[n] == 0 {
-			s.enter(n, rootVertex)
+		if s.marks[n].vertex == 0 {
+			s.enterFromRoot(n)
 		}
 	}
-}
-
-// predecessors is a linked list for each vertex. Entries are kept in blocks, so none ever moves.
-type predecessors struct {
-	heads  []uint32 // indexed by vertex: an entry's number, or 0
-	blocks []*[predecessorBlock]predecessor
-	count  uint32
-}
-
-type predecessor struct {
-	from vertex
-	next uint32
-}
-
-const predecessorBlock = 1 << 18
-
-func (p *predecessors) add(to, from vertex) {
-	p.count++
-	if int(p.count/predecessorBlock) == len(p.blocks) {
-		p.grow()
-	}
-	*p.entry(p.count) = predecessor{from, p.heads[to]}
-	p.heads[to] = p.count
-}
-
-func (p *predecessors) grow() {
-	p.blocks = append(p.blocks, (*[predecessorBlock]predecessor)(column.Make[predecessor](predecessorBlock)))
-}
-
-func (p *predecessors) entry(number uint32) *predecessor {
-	return &p.blocks[number/predecessorBlock][number%predecessorBlock]
 }

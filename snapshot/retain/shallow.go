@@ -15,7 +15,9 @@ func ShallowSizes(g *snapshot.Graph) *snapshot.Sizes {
 		return &g.Sizes
 	}
 	sizes := g.Sizes.Clone()
-	for i, owner := range storeOwners(g) {
+	owners := storeOwners(g)
+	defer column.Release(owners)
+	for i, owner := range owners {
 		if n := snapshot.Node(i); owner < shared && owner != snapshot.Root && g.Types[owner] != snapshot.Synthetic {
 			sizes.Set(owner, sizes.Of(owner)+sizes.Of(n))
 			sizes.Set(n, 0)

@@ -14,3 +14,10 @@ func adviseHugePages(memory []byte) {
 	// Advice that the kernel declines costs only speed.
 	_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, from, to-from, syscall.MADV_HUGEPAGE)
 }
+
+// discardPages narrows memory to whole huge pages, as the ends are shared with other arrays.
+func discardPages(memory []byte) {
+	skipped := -uintptr(unsafe.Pointer(&memory[0])) % hugePage
+	whole := memory[skipped:]
+	_ = syscall.Madvise(whole[:len(whole)&^(hugePage-1)], syscall.MADV_DONTNEED)
+}
