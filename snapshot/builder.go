@@ -79,6 +79,11 @@ func (b *Builder) Build() (*Graph, error) {
 	for n := range g.NodeCount() {
 		g.FirstEdge[n+1] += g.FirstEdge[n]
 	}
+	for _, l := range g.Locations {
+		if int(l.Node) >= g.NodeCount() {
+			return nil, fmt.Errorf("node %d has a location, but there are only %d", l.Node, g.NodeCount())
+		}
+	}
 	if !b.ordered {
 		b.groupEdges()
 	}

@@ -3,6 +3,8 @@ package snapshot
 import (
 	"cmp"
 	"slices"
+
+	"github.com/heapscope/heapscope/internal/column"
 )
 
 // Location is where a closure's parameter list, or an object's constructor, is in a script.
@@ -24,16 +26,17 @@ func (g *Graph) LocationOf(n Node) (Location, bool) {
 
 // sortLocations orders the locations by node. Of several for one node the last stays, as in DevTools.
 func (g *Graph) sortLocations() {
-	sorted := true
-	for i := 1; i < len(g.Locations) && sorted; i++ {
-		sorted = g.Locations[i-1].Node < g.Locations[i].Node
+	located := column.NewBits(g.NodeCount())
+	for _, l := range g.Locations {
+		located.Add(uint32(l.Node))
 	}
-	if sorted {
-		return
+	ranks, count := located.Ranks()
+	sorted := column.Make[Location](count)
+	for _, l := range g.Locations {
+		sorted[ranks.Of(uint32(l.Node))] = l
 	}
-	slices.Reverse(g.Locations)
-	g.Locations = sortedBy(g.Locations, func(l Location) uint32 { return uint32(l.Node) })
-	g.Locations = slices.CompactFunc(g.Locations, func(a, b Location) bool { return a.Node == b.Node })
+	column.Release(g.Locations)
+	g.Locations = sorted
 }
 
 // TraceFunction is a frame of an allocation stack. Lines and columns start at 1, and are 0 if

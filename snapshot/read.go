@@ -221,6 +221,9 @@ func (r *reader) finish() error {
 	if r.highestName >= uint64(g.Strings.Len()) {
 		return damaged("a name refers to string %s, but it has only %s strings", grouped(r.highestName), grouped(g.Strings.Len()))
 	}
+	var sorting sync.WaitGroup
+	defer sorting.Wait()
+	sorting.Go(g.sortLocations)
 	edges := uint64(0)
 	for n, count := range g.FirstEdge {
 		edges += uint64(count)
@@ -234,7 +237,6 @@ func (r *reader) finish() error {
 			return damaged("an allocation stack refers to a function that it does not list")
 		}
 	}
-	g.sortLocations()
 	g.markPairs()
 	return nil
 }

@@ -59,8 +59,10 @@ type search struct {
 	*Map
 	done    int // how much of Order has had its edges followed
 	placed  column.Bits
+	closed  column.Bits            // placed, or internal and put off: half of all edges lead to such a node
 	pending [urgencies]column.Bits // the targets of later
 	later   [urgencies][]hop
+	warmed  uint32          // keeps the reads of warm from being optimised away
 	stores  []snapshot.Node // whose contents their owners have better edges to
 }
 
@@ -78,7 +80,7 @@ func NewMap(g *snapshot.Graph, t *Table) *Map {
 		spots:   column.Make[spot](n), from: column.Make[snapshot.Node](n), Order: column.Make[snapshot.Node](n)[:0],
 		files: map[uint32]string{}, scripts: map[snapshot.Node]string{},
 	}
-	s := &search{Map: m, placed: column.NewBits(n)}
+	s := &search{Map: m, placed: column.NewBits(n), closed: column.NewBits(n)}
 	for u := now + 1; u < urgencies; u++ {
 		s.pending[u] = column.NewBits(n)
 	}
@@ -107,6 +109,7 @@ func NewMap(g *snapshot.Graph, t *Table) *Map {
 
 func (s *search) settle(from, n snapshot.Node, at spot) {
 	s.placed.Add(uint32(n))
+	s.closed.Add(uint32(n))
 	s.spots[n], s.from[n] = at, from
 }
 
@@ -118,9 +121,28 @@ func (s *search) putOff(u urgency, h hop) {
 }
 
 func (s *search) spread() {
-	for ; s.done < len(s.Order); s.done++ {
-		s.expand(s.Order[s.done])
+	const batch = 64
+	for s.done < len(s.Order) {
+		next := s.Order[s.done:min(s.done+batch, len(s.Order))]
+		s.done += len(next)
+		s.warm(next)
+		for _, n := range next {
+			s.expand(n)
+		}
 	}
+}
+
+// warm reads what expand is about to. In a loop with no branch that depends on them, the
+// processor waits for all these lines of memory at once rather than for one after another.
+func (s *search) warm(nodes []snapshot.Node) {
+	g, sum := s.g, uint32(0)
+	for _, n := range nodes {
+		if first := g.FirstEdge[n]; int(first) < len(g.Links) {
+			to := g.Links[first].To()
+			sum += uint32(s.spots[n]) + uint32(g.EdgeNames[first]) + uint32(g.Types[to]) + uint32(g.Names[to]) + uint32(s.spots[to]) + uint32(s.from[to])
+		}
+	}
+	s.warmed = sum
 }
 
 // resume takes the most urgent of the edges that were put off, and reports whether there were any.
@@ -162,10 +184,13 @@ func (s *search) expand(n snapshot.Node) {
 	at := &s.places[here]
 	isInternal, isObject := at.internal, at.class == classObject
 	keys := noSymbol // what n's doubtful properties are
-	first := g.FirstEdge[n]
+	first, passed := g.FirstEdge[n], s.closed
+	if isInternal {
+		passed = s.placed
+	}
 	for i, link := range g.Out(n) {
 		to, t := link.To(), link.Type()
-		if s.placed.Has(uint32(to)) || t == snapshot.WeakEdge {
+		if passed.Has(uint32(to)) || t == snapshot.WeakEdge {
 			continue
 		}
 		if isInternal {
@@ -176,7 +201,9 @@ func (s *search) expand(n snapshot.Node) {
 		e := first + snapshot.Edge(i)
 		class := s.classOf(to)
 		if u := s.urgencyOf(n, e, t, class); u != now {
-			s.putOff(u, hop{n, e})
+			if s.putOff(u, hop{n, e}); class == classInternal {
+				s.closed.Add(uint32(to))
+			}
 			continue
 		}
 		label := s.labelOf(e, t)
