@@ -58,7 +58,8 @@ const (
 	regExpPrototypeAsMade
 	regExpTemplate
 	matchTemplate
-	lastSubject // of the last successful match, which V8 retains too
+	literalPatterns // a list; see newLiteral
+	lastSubject     // of the last successful match, which V8 retains too
 
 	firstTypedPrototype
 	firstTypedConstructor = firstTypedPrototype + js.Intrinsic(typedKinds)

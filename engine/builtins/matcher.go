@@ -2,18 +2,16 @@ package builtins
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/heapscope/heapscope/engine/regex"
 	js "github.com/heapscope/heapscope/engine/vm"
 )
 
-// regExps is what makes matching cheap: compiled patterns, and subjects in the form that they read.
+// regExps is the state that all regular expressions share.
 type regExps struct {
 	patterns map[patternKey]*pattern
-	subjects [4]cachedSubject // the latest first
-	scratch  regex.Text
-	poll     func()
+	literals [cachedLiterals]literalKey // which pattern is at each index of literalPatterns
+	matcher  regex.Matcher
 	// lastMatch has the groups of the last successful match, in lastSubject.
 	lastMatch []int
 }
@@ -54,74 +52,54 @@ func (r *regExps) patternFor(source js.Text, flags regex.Flags) *pattern {
 	return p
 }
 
+const cachedLiterals = 256
+
+// A literalKey is the IDs of the interned source and flags of a literal.
+type literalKey struct{ source, flags uint32 }
+
+// newLiteral evaluates a literal. One in a loop makes many objects, which share the cell of their pattern.
+func (r *regExps) newLiteral(vm *VM, source, flags Value) Value {
+	key := literalKey{vm.Heap.ID(source), vm.Heap.ID(flags)}
+	i, cells := int((key.source+31*key.flags)%cachedLiterals), vm.Intrinsic(literalPatterns)
+	if r.literals[i] != key {
+		vm.SetItem(cells, i, r.patternFor(vm.Text(source), parseFlags(vm, flags)).newCell(vm))
+		r.literals[i] = key
+	}
+	return vm.NewLike(vm.Intrinsic(regExpTemplate), source, cells.Item(i), js.Int(0))
+}
+
+func (p *pattern) newCell(vm *VM) Value {
+	const compiledBytesPerUnit = 32 // roughly
+	return vm.NewExternal(p, compiledBytesPerUnit*len(p.source))
+}
+
 func (p *pattern) compile(vm *VM) *regex.Regexp {
 	if p.compiled == nil {
-		var err error
-		if p.compiled, err = regex.Compile(p.source, p.flags); err != nil {
-			panic(vm.SyntaxError("%v", err))
-		}
+		p.compiled = compileOrThrow(vm, p)
 	}
 	return p.compiled
 }
 
-// A cachedSubject is a flat string that was searched lately, itself or through its slices.
-type cachedSubject struct {
-	id    uint32
-	spent int // how many units of its slices were converted one by one
-	ready bool
-	text  *regex.Text
-}
-
-func setText(to *regex.Text, from js.Text) *regex.Text {
-	if from.Wide != nil {
-		to.SetUTF16(from.Wide)
-	} else {
-		to.SetLatin1(from.Latin1)
+func compileOrThrow(vm *VM, p *pattern) *regex.Regexp {
+	compiled, err := regex.Compile(p.source, p.flags)
+	if err != nil {
+		panic(vm.SyntaxError("%v", err))
 	}
-	return to
-}
-
-// subject converts s for matching. A tokenizer searches one long string many times, or ever shorter slices
-// of it, so the whole is converted once its slices have cost as much as that would.
-func (r *regExps) subject(vm *VM, s Value) regex.Subject {
-	const worthCaching = 48
-	if s.Len() >= worthCaching {
-		flat, offset := vm.Flat(s)
-		c := r.cached(vm.Heap.ID(flat))
-		if c.spent += s.Len(); !c.ready && c.spent >= flat.Len() {
-			c.ready, c.text = true, setText(c.text, vm.Text(flat))
-		}
-		if c.ready {
-			if subject, ok := c.text.Slice(offset, offset+s.Len()); ok {
-				return subject
-			}
-		}
-	}
-	return setText(&r.scratch, vm.Text(s)).All()
-}
-
-// cached moves the entry of a string to the front, in place of the oldest if it has none.
-func (r *regExps) cached(id uint32) *cachedSubject {
-	all := &r.subjects
-	if all[0].id != id {
-		i := slices.IndexFunc(all[:], func(c cachedSubject) bool { return c.id == id })
-		if i < 0 {
-			i = len(all) - 1
-			all[i] = cachedSubject{id: id, text: all[i].text}
-		}
-		entry := all[i]
-		copy(all[1:], all[:i])
-		all[0] = entry
-	}
-	return &all[0]
+	return compiled
 }
 
 // find returns the first match at or after start, or nil. It is valid until the next.
-func (r *regExps) find(vm *VM, p *pattern, s Value, subject regex.Subject, start int) []int {
+func (r *regExps) find(vm *VM, p *pattern, s Value, start int) []int {
 	if start > s.Len() {
 		return nil
 	}
-	match, err := p.compile(vm).Find(subject, start, r.poll)
+	var match []int
+	var err error
+	if text := vm.Text(s); text.Wide != nil {
+		match, err = regex.Find(&r.matcher, p.compile(vm), text.Wide, start)
+	} else {
+		match, err = regex.Find(&r.matcher, p.compile(vm), text.Latin1, start)
+	}
 	if err != nil {
 		panic(vm.RangeError("%v", err))
 	}
@@ -134,14 +112,13 @@ func (r *regExps) find(vm *VM, p *pattern, s Value, subject regex.Subject, start
 
 // findAll returns the groups of every match, one after another.
 func (r *regExps) findAll(vm *VM, p *pattern, s Value, matches []int) []int {
-	subject := r.subject(vm, s)
-	for match := r.find(vm, p, s, subject, 0); match != nil; {
+	for match := r.find(vm, p, s, 0); match != nil; {
 		matches = append(matches, match...)
 		next := match[1]
 		if match[0] == next {
 			next = advance(vm.Text(s), next, p.has(regex.Unicode))
 		}
-		match = r.find(vm, p, s, subject, next)
+		match = r.find(vm, p, s, next)
 	}
 	return matches
 }

@@ -15,16 +15,9 @@ const (
 )
 
 func (l *library) installRegExp(vm *VM) {
-	l.patterns, l.poll = map[patternKey]*pattern{}, vm.CheckInterrupt
-	for i := range l.subjects {
-		l.subjects[i].text = new(regex.Text)
-	}
-	vm.Hooks.CheckRegExp = regex.Check
-	vm.Hooks.NewRegExp = func(vm *VM, source, flags Value) Value {
-		rx := blankRegExp(vm)
-		setPattern(vm, rx, source, l.patternFor(vm.Text(source), parseFlags(vm, flags)))
-		return rx
-	}
+	l.patterns, l.matcher.Poll = map[patternKey]*pattern{}, vm.CheckInterrupt
+	vm.Hooks.CheckRegExp, vm.Hooks.NewRegExp = regex.Check, l.newLiteral
+	vm.SetIntrinsic(literalPatterns, vm.NewList(make([]Value, cachedLiterals)))
 
 	prototype := newPrototype(vm, RegExpPrototype, js.ObjectPrototype, "")
 	constructor := defineClass(vm, "RegExp", 2, RegExpPrototype, l.newRegExp)
@@ -78,11 +71,6 @@ func allocateRegExp(vm *VM, prototype Value) Value {
 
 func blankRegExp(vm *VM) Value {
 	return vm.NewLike(vm.Intrinsic(regExpTemplate), vm.EmptyString(), undefined, js.Int(0))
-}
-
-func setPattern(vm *VM, rx, source Value, p *pattern) {
-	vm.SetInternal(rx, regExpSource, source)
-	vm.SetInternal(rx, regExpPattern, vm.NewExternal(p, 2*len(p.source)))
 }
 
 func patternOf(vm *VM, rx Value) *pattern {
@@ -171,7 +159,8 @@ func (l *library) initRegExp(vm *VM, rx, source, flags Value) Value {
 	source = text(source)
 	p := l.patternFor(vm.Text(source), parseFlags(vm, text(flags)))
 	p.compile(vm)
-	setPattern(vm, rx, source, p)
+	vm.SetInternal(rx, regExpSource, source)
+	vm.SetInternal(rx, regExpPattern, p.newCell(vm))
 	setLastIndex(vm, rx, 0)
 	return rx
 }
@@ -247,9 +236,9 @@ func (l *library) match(vm *VM, rx, s Value) (*pattern, []int) {
 	start := lastIndex(vm, rx)
 	p := patternOf(vm, rx)
 	if !p.has(regex.Global | regex.Sticky) {
-		return p, l.find(vm, p, s, l.subject(vm, s), 0)
+		return p, l.find(vm, p, s, 0)
 	}
-	match := l.find(vm, p, s, l.subject(vm, s), start)
+	match := l.find(vm, p, s, start)
 	if match == nil {
 		setLastIndex(vm, rx, 0)
 	} else {

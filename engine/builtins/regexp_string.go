@@ -156,7 +156,7 @@ func (l *library) replaceResults(vm *VM, r *replacement, rx, s Value) {
 func (l *library) regExpSearch(vm *VM, args Args) Value {
 	rx, s := thisObject(vm, args), vm.ToString(args.At(0))
 	if isPlainRegExp(vm, rx) {
-		if match := l.find(vm, patternOf(vm, rx), s, l.subject(vm, s), 0); match != nil {
+		if match := l.find(vm, patternOf(vm, rx), s, 0); match != nil {
 			return js.Int(match[0])
 		}
 		return js.Int(-1)
@@ -182,9 +182,9 @@ func (l *library) regExpSplit(vm *VM, args Args) Value {
 	rx, s, plain := thisObject(vm, args), vm.ToString(args.At(0)), vm.Intrinsic(RegExpConstructor)
 	species := vm.SpeciesConstructor(rx, plain)
 	if species == plain && isPlainRegExp(vm, rx) && !args.At(1).IsObject() && !patternOf(vm, rx).has(regex.Sticky) {
-		p, subject := patternOf(vm, rx), l.subject(vm, s)
+		p := patternOf(vm, rx)
 		return split(vm, s, splitLimit(vm, args.At(1)), p.has(regex.Unicode), func(from int) (int, int, []Value, bool) {
-			if match := l.find(vm, p, s, subject, from); match != nil && (match[0] < s.Len() || s.Len() == 0) {
+			if match := l.find(vm, p, s, from); match != nil && (match[0] < s.Len() || s.Len() == 0) {
 				return match[0], match[1], appendGroups(vm, nil, s, match[2:]), true
 			}
 			return 0, 0, nil, false

@@ -1,18 +1,17 @@
-// Package regex is ECMAScript's regular expressions, on top of regexp2.
+// Package regex is ECMAScript's regular expressions. All indexes are UTF-16 code units.
 //
-// It closes the gaps between the two: regexp2 accepts some .NET syntax, has no sticky flag, and counts in
-// runes where JavaScript counts in UTF-16 code units. All indexes here are code units.
+// regexp2 parses a pattern, once translate has made it read as ECMAScript does. It knows the Unicode properties
+// and the rules of case, and simplifies the tree. The tree is compiled here, for a backtracking matcher that
+// reads a string where it lies, in one or two bytes for each unit. regexp2's own matcher needs a copy in runes,
+// has no sticky flag and cannot be interrupted; the tests use it as a second opinion.
 package regex
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf16"
 
-	"github.com/dlclark/regexp2/v2"
 	"github.com/dlclark/regexp2/v2/syntax"
 )
 
@@ -56,13 +55,14 @@ func (f Flags) String() string {
 	return string(letters)
 }
 
-func (f Flags) options() regexp2.RegexOptions {
-	options := regexp2.ECMAScript
-	for flag, option := range map[Flags]regexp2.RegexOptions{
-		IgnoreCase: regexp2.IgnoreCase, Multiline: regexp2.Multiline, DotAll: regexp2.Singleline, Unicode: regexp2.Unicode,
-	} {
-		if f&flag != 0 {
-			options |= option
+func (f Flags) options() syntax.RegexOptions {
+	options := syntax.ECMAScript
+	for _, pair := range [...]struct {
+		flag   Flags
+		option syntax.RegexOptions
+	}{{IgnoreCase, syntax.IgnoreCase}, {Multiline, syntax.Multiline}, {DotAll, syntax.Singleline}, {Unicode, syntax.Unicode}} {
+		if f&pair.flag != 0 {
+			options |= pair.option
 		}
 	}
 	return options
@@ -84,24 +84,28 @@ func syntaxError(pattern []uint16, flags Flags, cause error) error {
 	return &SyntaxError{string(utf16.Decode(pattern)), flags, reason}
 }
 
+func parse(pattern []uint16, flags Flags) (*syntax.RegexTree, error) {
+	translated, err := translate(pattern, flags)
+	if err != nil {
+		return nil, syntaxError(pattern, flags, err)
+	}
+	tree, err := syntax.Parse(translated, syntax.ParseOptions{RegexOptions: flags.options()})
+	if err != nil {
+		return nil, syntaxError(pattern, flags, err)
+	}
+	return tree, nil
+}
+
 // Check reports whether a literal is valid, more cheaply than Compile.
 func Check(pattern, flagText string) error {
 	flags, err := ParseFlags(flagText)
-	if err != nil {
-		return err
-	}
-	units := utf16.Encode([]rune(pattern))
-	translated, err := translate(units, flags)
 	if err == nil {
-		_, err = syntax.Parse(translated, syntax.ParseOptions{RegexOptions: syntax.RegexOptions(flags.options())})
+		_, err = parse(utf16.Encode([]rune(pattern)), flags)
 	}
-	if err != nil {
-		return syntaxError(units, flags, err)
-	}
-	return nil
+	return err
 }
 
-// Regexp is a compiled pattern. It is not safe for concurrent use.
+// Regexp is a compiled pattern.
 type Regexp struct {
 	Flags Flags
 	// Groups counts the capturing groups, with the whole match as group 0.
@@ -109,85 +113,24 @@ type Regexp struct {
 	// Names has each group's name, or "". It is nil if no group has one.
 	Names []string
 
-	matcher  *regexp2.Regexp
-	captures []int
-	found    bool
-	record   func(regexp2.MatchView) bool
+	program     []instruction
+	registers   int
+	minLength   int
+	laterStarts unitSet // what a match may start with, other than at the start of the text
+	onlyStart   int     // the one member of laterStarts, or -1
+	leadingRun  *class  // if a match fails at one position, it fails in the rest of a run of these
 }
-
-// maxBacktracking is the most words that a match may stack up, 512 MB.
-const maxBacktracking = 1 << 26
 
 // Compile compiles a pattern. Its error is a *SyntaxError.
 func Compile(pattern []uint16, flags Flags) (*Regexp, error) {
-	translated, err := translate(pattern, flags)
-	if err == nil && flags&Sticky != 0 {
-		// Wrapped, a pattern such as ")(" would pass.
-		_, err = syntax.Parse(translated, syntax.ParseOptions{RegexOptions: syntax.RegexOptions(flags.options())})
-		translated = `(?u:\G)(?:` + translated + ")"
-	}
-	re := &Regexp{Flags: flags}
-	if err == nil {
-		re.matcher, err = regexp2.Compile(translated, flags.options(), regexp2.OptionMaxBacktrackingStackSize(maxBacktracking))
-	}
+	tree, err := parse(pattern, flags)
 	if err != nil {
-		return nil, syntaxError(pattern, flags, err)
+		return nil, err
 	}
-	names := re.matcher.GetGroupNames()
-	if slices.ContainsFunc(names, func(name string) bool { return name != "" }) {
-		re.Names = names
+	re := &Regexp{Flags: flags, Groups: tree.Captop, minLength: tree.Root.ComputeMinLength()}
+	if slices.ContainsFunc(tree.Caplist, func(name string) bool { return name != "" }) {
+		re.Names = tree.Caplist
 	}
-	re.Groups, re.captures, re.record = len(names), make([]int, 2*len(names)), re.recordMatch
+	re.compile(tree.Root)
 	return re, nil
-}
-
-func (re *Regexp) recordMatch(match regexp2.MatchView) bool {
-	for group := range re.Groups {
-		start, length, ok := match.GroupRange(group)
-		if !ok {
-			start = -1
-		}
-		re.captures[2*group], re.captures[2*group+1] = start, start+length
-	}
-	re.found = true
-	return false
-}
-
-// ErrTooComplex ends a match that needs too much memory for backtracking.
-var ErrTooComplex = errors.New("regular expression is too complex for its input")
-
-// Find returns the first match that starts at or after start, or nil. A match has the start and end of each
-// group, or -1 twice, and is valid until the next call. A search that takes long calls poll now and then, which
-// may panic to end it.
-func (re *Regexp) Find(subject Subject, start int, poll func()) ([]int, error) {
-	text, first := subject.text, 0
-	runes := text.units[subject.from:subject.to]
-	byCodePoint := re.Flags&Unicode != 0 && text.hasSurrogates
-	if byCodePoint {
-		first = text.codePointAt(subject.from)
-		runes, start = text.codePoints[first:text.codePointAt(subject.to)], text.codePointAt(subject.from+start)-first
-	}
-	re.found = false
-	// regexp2 cannot be paused, so a slow search starts again with twice the time.
-	for re.matcher.MatchTimeout = time.Second; ; re.matcher.MatchTimeout *= 2 {
-		err := re.matcher.FindRunesMatches(runes, start, re.record)
-		if err == nil {
-			break
-		}
-		if !errors.Is(err, regexp2.ErrMatchTimeout) {
-			return nil, ErrTooComplex
-		}
-		poll()
-	}
-	if !re.found {
-		return nil, nil
-	}
-	if byCodePoint {
-		for i, at := range re.captures {
-			if at >= 0 {
-				re.captures[i] = int(text.offsets[first+at]) - subject.from
-			}
-		}
-	}
-	return re.captures, nil
 }

@@ -9,14 +9,14 @@ import (
 )
 
 const (
-	// maxNesting bounds the recursion of regexp2's compiler.
+	// maxNesting bounds the recursion of the parser, the compiler and the matcher.
 	maxNesting = 1000
 	// regexp2 refuses a count beyond 32 bits. No string is long enough to tell this one from any greater.
 	maxCount = "1073741824"
 
 	firstSurrogate, lastSurrogate = 0xD800, 0xDFFF
 	// regexp2 keeps some characters in UTF-8, where all surrogates look alike. Without the Unicode flag nothing
-	// beyond U+FFFF can occur, so both pattern and text move their surrogates up by this much, to private use.
+	// beyond U+FFFF can occur, so the pattern's surrogates move up by this much, to private use.
 	surrogateShift = 0x100000
 )
 

@@ -55,14 +55,3 @@ func (vm *VM) Lacks(o Value, k Key) bool {
 	}
 	return true
 }
-
-// Flat returns the flat string that holds the text of s, and where in it that starts.
-func (vm *VM) Flat(s Value) (flat Value, offset int) {
-	switch s.Kind() {
-	case heap.KindRope:
-		return vm.flatten(s), 0
-	case heap.KindSlice:
-		return s.Slot(sliceParent), s.Slot(sliceOffset).Int()
-	}
-	return s, 0
-}
