@@ -129,8 +129,6 @@ func (m *Matcher) set(register int32, value int) {
 
 // run returns where a match from an instruction and a position ends, or noMatch or tooComplex. After noMatch the
 // registers and choices are as they were.
-//
-//nolint:gocyclo,cyclop,gocognit // one case for each opcode
 func run[U Unit](m *Matcher, re *Regexp, text []U, pc, at int) int {
 	program, base := re.program, len(m.choices)
 	for {

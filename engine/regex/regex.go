@@ -3,7 +3,7 @@
 // regexp2 parses a pattern, once translate has made it read as ECMAScript does. It knows the Unicode properties
 // and the rules of case, and simplifies the tree. The tree is compiled here, for a backtracking matcher that
 // reads a string where it lies, in one or two bytes for each unit. regexp2's own matcher needs a copy in runes,
-// has no sticky flag and cannot be interrupted; the tests use it as a second opinion.
+// has no sticky flag and cannot be interrupted.
 package regex
 
 import (

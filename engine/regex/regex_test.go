@@ -1,6 +1,7 @@
 package regex
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -44,10 +45,7 @@ func TestFind(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		var text Text
-		text.SetUTF16(units("😀a" + c.subject + "b"))
-		subject, _ := text.Slice(3, 3+len(units(c.subject)))
-		if match, err := re.Find(subject, c.start, func() {}); err != nil || fmt.Sprint(match) != c.want {
+		if match, err := Find(&Matcher{Poll: func() {}}, re, units(c.subject), c.start); err != nil || fmt.Sprint(match) != c.want {
 			t.Errorf("/%s/%s: got %v, %v, want %s", c.pattern, c.flags, match, err, c.want)
 		}
 	}
@@ -64,12 +62,51 @@ func TestInvalid(t *testing.T) {
 	}
 }
 
-func FuzzCompile(f *testing.F) {
-	f.Add(`(?<a>[^\]a-z]{1,2}?)\k<a>(?i-s:\u{61})`, uint8(Unicode|Sticky))
-	f.Fuzz(func(t *testing.T, pattern string, bits uint8) {
-		flags := Flags(bits).String()
-		if _, err := compile(pattern, flags); (err == nil) != (Check(pattern, flags) == nil) {
-			t.Errorf("Check and Compile disagree on /%s/%s: %v", pattern, flags, err)
+func TestBacktrackingIsBounded(t *testing.T) {
+	re, err := compile(`(?:a?|b){1000000000}c`, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Find(&Matcher{Poll: func() {}}, re, []byte("c"), 0); !errors.Is(err, ErrTooComplex) {
+		t.Error(err)
+	}
+}
+
+// FuzzFind checks that no pattern panics, and that both forms of a text give the same match.
+func FuzzFind(f *testing.F) {
+	f.Add(`(?<a>[^\]a-z]{1,2}?)\k<a>(?i-s:\u{61})(?<!\b.|$)`, uint8(Unicode|Sticky), []byte("11A"))
+	f.Fuzz(func(t *testing.T, pattern string, bits uint8, text []byte) {
+		re, err := compile(pattern, Flags(bits).String())
+		if err != nil {
+			return
+		}
+		wide := make([]uint16, len(text))
+		for i, c := range text {
+			wide[i] = uint16(c)
+		}
+		m := &Matcher{}
+		m.Poll = func() {
+			if m.steps > 1e5 {
+				t.Skip("backtracks for too long")
+			}
+		}
+		if a, b := fmt.Sprint(Find(m, re, text, 0)), fmt.Sprint(Find(m, re, wide, 0)); a != b {
+			t.Errorf("/%s/%s on %q: %s in Latin-1, %s in UTF-16", pattern, re.Flags, text, a, b)
 		}
 	})
+}
+
+func BenchmarkTokenize(b *testing.B) {
+	re, err := compile(`(\s+)|([a-z_]\w*)|("(?:[^"\\]|\\.)*")|[^]`, "y")
+	if err != nil {
+		b.Fatal(err)
+	}
+	m, text := &Matcher{Poll: func() {}}, []byte(strings.Repeat(`let total = sum("a \" b", count); `, 100))
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		for at := 0; at < len(text); {
+			match, _ := Find(m, re, text, at)
+			at = match[1]
+		}
+	}
 }

@@ -16,9 +16,11 @@ import (
 var leftOut = []string{
 	// Large parts that a leak test does not need.
 	"Temporal", "Atomics", "Atomics.pause", "Atomics.waitAsync", "SharedArrayBuffer", "cross-realm",
-	"tail-call-optimization", "IsHTMLDDA",
+	"tail-call-optimization",
+	// document.all, which only browsers have. Its tests are all in annexB.
+	"IsHTMLDDA",
 	// What the parser and the regular expression library lack.
-	"import-attributes", "json-modules", "explicit-resource-management", "regexp-v-flag",
+	"import-attributes", "explicit-resource-management", "regexp-v-flag",
 	// Newer than ECMAScript 2025.
 	"Array.fromAsync", "Error.isError", "Iterator.prototype.join", "Math.sumPrecise", "ShadowRealm",
 	"await-dictionary", "decorators", "error-stack-accessor", "export-defer", "immutable-arraybuffer",
@@ -29,7 +31,7 @@ var leftOut = []string{
 }
 
 // newerUnicode are the tests that need later tables than Go's.
-var newerUnicode = []string{"built-ins/RegExp/property-escapes/generated/", "-unicode-15.1.", "-unicode-16.", "-unicode-17."}
+var newerUnicode = []string{"-unicode-15.1.", "-unicode-16.", "-unicode-17."}
 
 // A testCase is one file of the suite, with its front matter. See the suite's INTERPRETING.md.
 type testCase struct {
