@@ -89,11 +89,23 @@ func (o *output) check(inputs ...string) error {
 		if info, err := os.Stat(filepath.Dir(file)); err != nil || !info.IsDir() {
 			return fmt.Errorf("cannot write %s: there is no folder %s", file, filepath.Dir(file))
 		}
-		target, err := os.Stat(file)
-		for _, input := range inputs {
-			if source, inputErr := os.Stat(input); err == nil && inputErr == nil && os.SameFile(source, target) {
-				return fmt.Errorf("-o %s would overwrite an input. Choose another name", file)
-			}
+		if err := spareInputs(file, inputs); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// spareInputs refuses to write a file that is an input, under whatever name.
+func spareInputs(file string, inputs []string) error {
+	target, err := os.Stat(file)
+	for _, input := range inputs {
+		source, inputErr := os.Stat(input)
+		if input == "-" {
+			source, inputErr = os.Stdin.Stat()
+		}
+		if err == nil && inputErr == nil && os.SameFile(source, target) {
+			return fmt.Errorf("-o %s would overwrite an input. Choose another name", file)
 		}
 	}
 	return nil

@@ -30,6 +30,7 @@ exception in run, and 2 for anything else.`,
 		newWhyCommand(),
 		newStringsCommand(),
 		newShapesCommand(),
+		newRedactCommand(),
 		newRunCommand(),
 		newServeCommand(),
 		&cobra.Command{

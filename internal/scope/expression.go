@@ -38,6 +38,9 @@ func (r *resolver) expression(node ast.Expression) {
 		}
 	case *ast.DotExpression:
 		r.expression(n.Left)
+		if r.opts.Property != nil {
+			r.opts.Property(n.Identifier.Name.String(), false)
+		}
 	case *ast.PrivateDotExpression:
 		r.expression(n.Left)
 		r.mention(&n.Identifier.Identifier, false)
@@ -218,7 +221,7 @@ func (r *resolver) object(n *ast.ObjectLiteral) {
 			}
 			r.read(&p.Name)
 		case *ast.PropertyKeyed:
-			r.expression(p.Key)
+			r.key(p.Key)
 			if p.Kind != ast.PropertyKindValue {
 				r.function(r.newFunction(p.Value.(*ast.FunctionLiteral), methodKind(p.Kind)))
 				continue
@@ -239,4 +242,12 @@ func (r *resolver) object(n *ast.ObjectLiteral) {
 func isKey(key ast.Expression, name string) bool {
 	text, ok := key.(*ast.StringLiteral)
 	return ok && string(text.Value) == name
+}
+
+// key resolves the key of a member of an object literal or a class.
+func (r *resolver) key(key ast.Expression) {
+	if text, ok := key.(*ast.StringLiteral); ok && r.opts.Property != nil && text.Literal != text.Value.String() {
+		r.opts.Property(text.Value.String(), true)
+	}
+	r.expression(key)
 }

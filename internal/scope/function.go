@@ -174,14 +174,14 @@ func (r *resolver) elementKey(c *Class, element ast.ClassElement) {
 		if private, ok := e.Key.(*ast.PrivateIdentifier); ok && !e.Computed {
 			r.declarePrivate(c, private, e.Kind, e.Static)
 		} else {
-			r.expression(e.Key)
+			r.key(e.Key)
 		}
 	case *ast.FieldDefinition:
 		if private, ok := e.Key.(*ast.PrivateIdentifier); ok && !e.Computed {
 			r.declarePrivate(c, private, ast.PropertyKindValue, e.Static)
 			return
 		}
-		r.expression(e.Key)
+		r.key(e.Key)
 		if e.Computed {
 			if c.FieldKeys == nil {
 				c.FieldKeys = map[*ast.FieldDefinition]*Variable{}
