@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -9,6 +10,26 @@ import (
 	"strings"
 	"time"
 )
+
+// ListPaths replaces each folder among some paths with the snapshots in it.
+func ListPaths(args []string) ([]string, error) {
+	var paths []string
+	for _, arg := range args {
+		if info, err := os.Stat(arg); err != nil || !info.IsDir() {
+			paths = append(paths, arg)
+			continue
+		}
+		inside, err := ListFolder(arg)
+		if err != nil {
+			return nil, err
+		}
+		if len(inside) == 0 {
+			return nil, fmt.Errorf("%s has no .heapsnapshot files", arg)
+		}
+		paths = append(paths, inside...)
+	}
+	return paths, nil
+}
 
 // ListFolder returns the paths of the snapshots in a folder, in the likely order of their taking.
 // Names that differ only in their numbers are ordered by those, and others by modification time.

@@ -15,9 +15,12 @@ func DiffText(w io.Writer, r *diff.Report, opts TextOptions) error {
 	leaks := r.Count(diff.Leak)
 	wasBrief := false
 	for i := range r.Findings {
+		if t.offPage(i) {
+			continue
+		}
 		f := &r.Findings[i]
 		// Doubtful findings must not push a sure one off the screen.
-		brief := i >= mostInFull || f.Verdict == diff.Bounded || f.Verdict == diff.Possible && leaks > 0
+		brief := f.Verdict == diff.Bounded || t.Page.Limit == 0 && (i >= mostInFull || f.Verdict == diff.Possible && leaks > 0)
 		if !brief || !wasBrief {
 			t.line("")
 		}

@@ -38,7 +38,7 @@ func StringsText(w io.Writer, r *inspect.StringReport, opts TextOptions) error {
 	}
 	rows := [][]string{{"Size", "Id", "Largest strings", "Held by"}}
 	for _, s := range r.Largest.Items {
-		rows = append(rows, []string{size(s.Size), fmt.Sprint("@", s.ID), quotedText(s.Text), t.holder(s.Holder)})
+		rows = append(rows, []string{size(s.Size), idText(s.ID), quotedText(s.Text), t.holder(s.Holder)})
 	}
 	t.line("")
 	t.table(rows, 2)

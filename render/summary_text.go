@@ -13,6 +13,7 @@ func SummaryText(w io.Writer, s *inspect.Summary, opts TextOptions) error {
 	t := newTerminal(w, opts)
 	t.line("%s in %s and %s", t.strong.Render(size(s.TotalSize)), counted(s.NodeCount, "node"), counted(s.EdgeCount, "edge"))
 	t.suspects(s)
+	t.waste(s.Waste)
 	classes := s.Classes
 	if t.Rows > 0 {
 		classes = classes[:min(len(classes), t.Rows)]

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/heapscope/heapscope/snapshot/inspect"
 	"github.com/heapscope/heapscope/snapshot/place"
 )
 
@@ -19,6 +20,12 @@ type TextOptions struct {
 	Folder string
 	// Rows limits the rows of a table; 0 shows all.
 	Rows int
+	// Page, unless its Limit is 0, picks the findings or holders to show. They are then all shown in full.
+	Page inspect.Page
+}
+
+func (o TextOptions) offPage(i int) bool {
+	return o.Page.Limit > 0 && (i < o.Page.Offset || i >= o.Page.Offset+o.Page.Limit)
 }
 
 const (

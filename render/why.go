@@ -85,6 +85,9 @@ func WhyText(w io.Writer, x *inspect.Explanation, opts TextOptions) error {
 	t.allocation(x.Allocation)
 	wasBrief := false
 	for i := range x.Holders {
+		if t.offPage(i) {
+			continue
+		}
 		h := &x.Holders[i]
 		label, brief := pad(t.doubt.Render("HOLDER"), gutterWidth), t.Rows > 0 && (i >= t.Rows || isMinor(x, h))
 		if !brief || !wasBrief {
@@ -111,7 +114,7 @@ func WhyText(w io.Writer, x *inspect.Explanation, opts TextOptions) error {
 		}
 		t.trace(&h.Trace, int64(entries))
 	}
-	if o := x.Others; o != nil {
+	if o := x.Others; o != nil && !t.offPage(len(x.Holders)-1) {
 		t.line("%s", t.faint.Render(fmt.Sprintf("and %s more, with %s; cutting only those frees %s",
 			number(o.Holders), counted(o.References, "reference"), size(o.Freed))))
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"sync"
@@ -25,25 +24,11 @@ func readSnapshot(ctx context.Context, path string, p *progress) (*snapshot.Grap
 
 // listSnapshots replaces each folder among the arguments with the snapshots in it.
 func listSnapshots(args []string) ([]string, error) {
-	var paths []string
-	for _, arg := range args {
-		if info, err := os.Stat(arg); err != nil || !info.IsDir() {
-			paths = append(paths, arg)
-			continue
-		}
-		inside, err := diff.ListFolder(arg)
-		if err != nil {
-			return nil, err
-		}
-		if len(inside) == 0 {
-			return nil, fmt.Errorf("%s has no .heapsnapshot files", arg)
-		}
-		paths = append(paths, inside...)
-	}
+	paths, err := diff.ListPaths(args)
 	if i := slices.Index(paths, "-"); i >= 0 && slices.Contains(paths[i+1:], "-") {
 		return nil, errors.New("only one snapshot can come from standard input")
 	}
-	return paths, nil
+	return paths, err
 }
 
 // seriesOf makes a source of each path. What cannot be read twice, such as a pipe, is kept.

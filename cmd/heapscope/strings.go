@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"regexp"
 
 	"github.com/spf13/cobra"
 
@@ -34,11 +33,9 @@ longer strings that start alike are marked as not proven to be duplicates.`,
 			if err != nil {
 				return err
 			}
-			var match *regexp.Regexp
-			if expression != "" {
-				if match, err = regexp.Compile(expression); err != nil {
-					return fmt.Errorf("--match takes a regular expression in RE2's syntax: %w", err)
-				}
+			match, err := inspect.CompileMatch(expression)
+			if err != nil {
+				return fmt.Errorf("--%w", err)
 			}
 			if top <= 0 {
 				top = math.MaxInt32

@@ -12,7 +12,8 @@ import (
 func newSummaryCommand() *cobra.Command {
 	var out output
 	var top int
-	var showStrings bool
+	var sourceMaps sourceMapFolder
+	var showStrings, waste bool
 	cmd := &cobra.Command{
 		Use:   "summary FILE",
 		Short: "Show where one snapshot's memory is",
@@ -26,14 +27,15 @@ retained size. The classes' figures are those of the Summary view in Chrome DevT
 			if err := out.check(args...); err != nil {
 				return err
 			}
-			p := startProgress()
-			defer p.stop()
-			g, err := readSnapshot(cmd.Context(), args[0], p)
-			if err != nil {
+			var summary *inspect.Summary
+			if err := askHeap(cmd, args[0], sourceMaps, func(h *inspect.Heap) error {
+				if summary = h.Summarize(showStrings); waste {
+					summary.Waste = h.Waste(showStrings)
+				}
+				return nil
+			}); err != nil {
 				return err
 			}
-			summary := inspect.NewHeap(g).Summarize(showStrings)
-			p.stop()
 			note(cmd, summary.Notes...)
 			return out.write(cmd, writers{
 				textFormat: func(w io.Writer) error { return render.SummaryText(w, summary, textOptions(top)) },
@@ -43,6 +45,8 @@ retained size. The classes' figures are those of the Summary view in Chrome DevT
 	}
 	out.addFlags(cmd, textFormat, jsonFormat)
 	cmd.Flags().IntVar(&top, "top", 20, "show `N` classes in the text, or all for 0")
+	cmd.Flags().BoolVar(&waste, "waste", false, "also find duplicate strings, slices of large ones, detached DOM, dead variables and mostly empty arrays")
+	sourceMaps.addFlag(cmd)
 	addShowStringsFlag(cmd, &showStrings)
 	return cmd
 }

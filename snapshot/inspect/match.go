@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"regexp/syntax"
 	"unicode/utf16"
@@ -10,6 +11,18 @@ import (
 	"github.com/heapscope/heapscope/internal/column"
 	"github.com/heapscope/heapscope/snapshot"
 )
+
+// CompileMatch reads the pattern for ReportStrings. An empty one gives nil.
+func CompileMatch(expression string) (*regexp.Regexp, error) {
+	if expression == "" {
+		return nil, nil
+	}
+	pattern, err := regexp.Compile(expression)
+	if err != nil {
+		return nil, fmt.Errorf("match takes a regular expression in RE2's syntax: %w", err)
+	}
+	return pattern, nil
+}
 
 // nodesNamed returns the nodes of one type that have one of a set of names.
 func (h *Heap) nodesNamed(nodeType snapshot.NodeType, names column.Bits) []snapshot.Node {

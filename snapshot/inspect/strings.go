@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/heapscope/heapscope/internal/column"
@@ -77,11 +78,12 @@ func (h *Heap) ReportStrings(match *regexp.Regexp, page Page) *StringReport {
 			example := h.describeString(t, commonest(t.Map, g.nodes), g.size/uint64(len(g.nodes)))
 			r.Duplicates.Items = append(r.Duplicates.Items, Duplicate{example, len(g.nodes), g.wasted(), g.proven})
 		}
-		whole := flat
+		whole, unlisted := flat, column.NewBits(h.NodeCount())
 		if match == nil {
 			whole = h.wholeStrings(t.Map)
+			h.addRuntimeSources(unlisted, t.Map, flat)
 		}
-		r.Largest, r.Size = h.largestStrings(t, whole, page)
+		r.Largest, r.Size = h.largestStrings(t, whole, unlisted, page)
 		r.Count = len(whole)
 	})
 	return r
@@ -101,15 +103,29 @@ func (h *Heap) wholeStrings(m *place.Map) []snapshot.Node {
 	return slices.Concat(h.nodesWhere(snapshot.String, whole), h.nodesWhere(snapshot.ConsString, whole), h.nodesWhere(snapshot.SlicedString, whole))
 }
 
-func (h *Heap) largestStrings(t *place.Tracer, nodes []snapshot.Node, page Page) (List[String], uint64) {
+// addRuntimeSources adds the sources of the runtime's own modules to a set. They would top the list
+// of any small heap. Node keeps those that it has not compiled too, as strings outside the heap.
+func (h *Heap) addRuntimeSources(set column.Bits, m *place.Map, flat []snapshot.Node) {
+	for _, n := range flat {
+		if m.Internal(m.At(n)) && h.flatSize(n) != h.Sizes.Of(n) {
+			set.Add(uint32(n))
+		}
+	}
+	for _, n := range h.nodesWhere(snapshot.Code, func(snapshot.Node) bool { return true }) {
+		if source, ok := h.Follow(n, snapshot.InternalEdge, "source"); ok && place.IsRuntimeScript(strings.TrimPrefix(h.Name(n), "system / Script / ")) {
+			set.Add(uint32(source))
+		}
+	}
+}
+
+func (h *Heap) largestStrings(t *place.Tracer, nodes []snapshot.Node, unlisted column.Bits, page Page) (List[String], uint64) {
 	var total uint64
 	var adding sync.Mutex
 	ranked := rank(len(nodes), page, func(r *ranking, from, to int) {
 		sum := uint64(0)
 		for _, n := range nodes[from:to] {
 			size := h.sizeWithPieces(t.Map, n)
-			// The sources of the runtime's own modules would top the list of any small heap.
-			if sum += size; size == h.Sizes.Of(n) || !t.Internal(t.At(n)) || h.Types[n] != snapshot.String {
+			if sum += size; !unlisted.Has(uint32(n)) {
 				r.add(size, uint32(n))
 			}
 		}
@@ -123,11 +139,15 @@ func (h *Heap) largestStrings(t *place.Tracer, nodes []snapshot.Node, page Page)
 }
 
 func (h *Heap) describeString(t *place.Tracer, n snapshot.Node, size uint64) String {
-	held := n
-	for t.IsPart(held) && h.Types[t.From(held)].IsString() {
-		held = t.From(held)
+	return String{h.IDs[n], h.textOf(n, previewLength), size, h.TypeNames[h.Types[n]], t.HolderOf(wholeOf(t.Map, n)), n}
+}
+
+// wholeOf returns the string that n is a piece of, or else n.
+func wholeOf(m *place.Map, n snapshot.Node) snapshot.Node {
+	for m.IsPart(n) && m.Graph().Types[m.From(n)].IsString() {
+		n = m.From(n)
 	}
-	return String{h.IDs[n], h.textOf(n, previewLength), size, h.TypeNames[h.Types[n]], t.HolderOf(held), n}
+	return n
 }
 
 // flatSize returns a flat string's bytes, also where its characters are outside the heap.

@@ -56,7 +56,9 @@ type Summary struct {
 	EdgeCount int         `json:"edgeCount"`
 	Suspects  []Suspect   `json:"suspects"`
 	Classes   []class.Row `json:"classes"`
-	Notes     []string    `json:"notes"`
+	// Waste is for the caller to add, as finding it takes the sources and about as long again.
+	Waste *WasteReport `json:"waste,omitempty"`
+	Notes []string     `json:"notes"`
 }
 
 // Summarize computes the summary, on all cores. Unless showStrings is set, it tells the contents
