@@ -86,8 +86,9 @@ func New(vm *js.VM, options Options) *Host {
 	return h
 }
 
-// libraryRoots is the kind of root under which snapshots show the library.
-const libraryRoots = "Global handles"
+// libraryRoots is the kind of root under which snapshots show the library. It is one that analyzers
+// take for the runtime's own, or loading one more module would look like a leaked handle.
+const libraryRoots = "Builtins"
 
 // defineLazily makes a global that loads its module when it is first read, and is ordinary from then on.
 func (h *Host) defineLazily(name, module string) {

@@ -61,6 +61,7 @@ type site struct {
 	count       int
 	megamorphic bool
 	victim      uint8
+	most        uint8 // the greatest count, which falls when hidden classes die
 }
 
 func (in *instruction) site() *site { return (*site)(unsafe.Add(nil, in.where)) }
@@ -97,6 +98,7 @@ func (s *site) see(o Value) {
 	default:
 		s.seen[s.count] = word
 		s.count++
+		s.most = max(s.most, uint8(s.count))
 	}
 }
 

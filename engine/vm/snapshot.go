@@ -254,10 +254,10 @@ func (s *snapshotter) addSites(u *unit) {
 			})
 		}
 		for i, site := range c.sites {
-			if site == nil || site.count == 0 && !site.megamorphic {
+			if site == nil || site.most == 0 {
 				continue
 			}
-			kind, shapes, misses := snapshot.LoadSite, site.count, uint64(0)
+			kind, shapes, misses := snapshot.LoadSite, int(site.most), uint64(0)
 			if c.stores(c.Sites[i].PC) {
 				kind = snapshot.StoreSite
 			}

@@ -1,0 +1,115 @@
+package corpus
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/heapscope/heapscope/diff"
+	"github.com/heapscope/heapscope/internal/capture"
+	"github.com/heapscope/heapscope/internal/testenv"
+	"github.com/heapscope/heapscope/render"
+	"github.com/heapscope/heapscope/snapshot/place"
+)
+
+const examplesFolder = "../../testdata/examples"
+
+// reportOnEngine does what the capture command does with a script by default.
+func reportOnEngine(t *testing.T, script string) *diff.Report {
+	t.Helper()
+	opts := capture.Options{
+		Count: 3, Warmup: 50, Steps: 50, Every: 10 * time.Second, Timeout: 2 * time.Minute,
+		Output: os.Stderr, Note: func(text string) { t.Log(text) }, Progress: func(string) {},
+	}
+	folder, err := capture.NewFolder(t.TempDir(), "none")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := capture.Run(t.Context(), capture.Builtin(capture.Script{Path: script}, opts), folder, opts); err != nil {
+		t.Fatal(err)
+	}
+	var sources []diff.Source
+	for _, path := range folder.Snapshots() {
+		sources = append(sources, diff.File(path))
+	}
+	report, err := diff.Compare(t.Context(), sources, diff.Options{MinUnused: diff.DefaultMinUnused})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func TestCorpusOnTheEngine(t *testing.T) {
+	testenv.Packages(t, corpusFolder)
+	var answers []answer
+	readJSON(t, "truth.json", &answers)
+	for _, a := range slices.DeleteFunc(answers, func(a answer) bool { return a.Needs != "language" }) {
+		t.Run(a.Name, func(t *testing.T) {
+			t.Parallel()
+			findings := reportOnEngine(t, a.file()).Findings
+			if missed := a.missedFigures(findings); len(missed) > 0 {
+				t.Errorf("not %v; the holders to name are %v", missed, a.Holder)
+				for _, f := range findings {
+					t.Logf("%s: %s, %v of %s in %v bytes", f.Verdict, f.Holder.Name, f.Counts, f.Class, f.Bytes)
+				}
+			}
+		})
+	}
+}
+
+func TestExamples(t *testing.T) {
+	for _, c := range []struct{ name, finding string }{
+		{"cache", "leak collection pagesByQuery at cache.js:2, made at cache.js:12"},
+		{"listener", "leak listener settings._events.theme at listener.js:4, made at listener.js:9"},
+		{"map-keys", "leak collection startTimes at map-keys.js:2, made at map-keys.js:11"},
+		{"shared-scope", "leak closure-scope dashboard → previous at shared-scope.js:8, made at shared-scope.js:10"},
+		{"timer", "leak timer setInterval callback → Connection at timer.js:5, made at timer.js:5"},
+		{"unused-table", "unused collection importedRows at unused-table.js:11, made at unused-table.js:9"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			script := filepath.Join(examplesFolder, c.name+".js")
+			report := reportOnEngine(t, script)
+			if got := describeFindings(report); got != c.finding {
+				t.Errorf("got  %s\nwant %s", got, c.finding)
+			}
+			if first, second := asJSON(t, report), asJSON(t, reportOnEngine(t, script)); first != second {
+				t.Errorf("two runs differ:\n%s\n%s", first, second)
+			}
+			if got := describeFindings(reportOnEngine(t, filepath.Join(examplesFolder, c.name+"-fixed.js"))); got != "" {
+				t.Errorf("the fix is not quiet: %s", got)
+			}
+		})
+	}
+}
+
+func describeFindings(r *diff.Report) string {
+	line := func(at *place.Location) string {
+		if at == nil {
+			return "?"
+		}
+		return fmt.Sprintf("%s:%d", filepath.Base(at.File), at.Line)
+	}
+	var lines []string
+	for _, f := range r.Findings {
+		lines = append(lines, fmt.Sprintf("%s %s %s at %s, made at %s", f.Verdict, f.Cause, f.Holder.Name, line(f.Holder.Location), line(f.AllocatedAt)))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// asJSON leaves out the paths of the snapshots, which are in a new folder each time.
+func asJSON(t *testing.T, r *diff.Report) string {
+	t.Helper()
+	for i := range r.Snapshots {
+		r.Snapshots[i].File = ""
+	}
+	var text strings.Builder
+	if err := render.JSON(&text, r); err != nil {
+		t.Fatal(err)
+	}
+	return text.String()
+}
