@@ -145,7 +145,10 @@ func (a *analysis) inspect(f *Finding, within []bool, pile place.Pile) {
 			f.Detached.Count++
 		}
 	}
-	f.Allocation = a.tracer.AllocationAt(members)
+	// The built-in engine records one frame, which for a timer or a listener's record is the runtime's.
+	if f.Allocation = a.tracer.AllocationAt(members); f.AllocatedAt == nil && f.Callback != nil {
+		f.Allocation = a.tracer.AllocationAt(m.At(f.Callback.Node))
+	}
 	if unused.Count > 0 {
 		f.Unused = &unused
 	}
