@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/heapscope/heapscope/internal/enginetest"
 	"github.com/heapscope/heapscope/internal/heaptest"
 	"github.com/heapscope/heapscope/snapshot"
 	"github.com/heapscope/heapscope/snapshot/class"
@@ -72,14 +73,25 @@ func TestRandomGraphsAgreeWithDevTools(t *testing.T) {
 	for seed := range uint64(*randomGraphs) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		before, g := heaptest.Random(random, 1500), heaptest.Random(random, 2000)
-		got, want := ownFigures(before, g), devToolsFigures(t, before, g)
-		for _, pair := range [][2]string{{got.nodes, want.nodes}, {got.summary, want.summary}, {got.comparison, want.comparison}} {
-			gotLines, wantLines := strings.Split(pair[0]+"\nend", "\n"), strings.Split(pair[1]+"\nend", "\n")
-			for i := range min(len(gotLines), len(wantLines)) {
-				if gotLines[i] != wantLines[i] {
-					t.Errorf("seed %d:\n got %s\nwant %s", seed, gotLines[i], wantLines[i])
-					break
-				}
+		agreeWithDevTools(t, fmt.Sprint("seed ", seed), before, g)
+	}
+}
+
+func TestTheEngineAgreesWithDevTools(t *testing.T) {
+	script := heaptest.Path("testdata/samples/sample.js")
+	graphs := enginetest.Snapshots(t, script, "sampleApp.round()", "sampleApp.round()")
+	agreeWithDevTools(t, script, graphs[0], graphs[1])
+}
+
+func agreeWithDevTools(t *testing.T, name string, before, g *snapshot.Graph) {
+	t.Helper()
+	got, want := ownFigures(before, g), devToolsFigures(t, before, g)
+	for _, pair := range [][2]string{{got.nodes, want.nodes}, {got.summary, want.summary}, {got.comparison, want.comparison}} {
+		gotLines, wantLines := strings.Split(pair[0]+"\nend", "\n"), strings.Split(pair[1]+"\nend", "\n")
+		for i := range min(len(gotLines), len(wantLines)) {
+			if gotLines[i] != wantLines[i] {
+				t.Errorf("%s:\n got %s\nwant %s", name, gotLines[i], wantLines[i])
+				break
 			}
 		}
 	}

@@ -132,7 +132,8 @@ func (t *Tracer) holderOf(trace *Trace, list mechanism) Holder {
 // beforeList returns the steps up to the owner of a runtime's list, and words for the list.
 // An emitter's lists are ordinary properties, which name themselves.
 func (t *Tracer) beforeList(trace *Trace, named []Step, list mechanism) ([]Step, string) {
-	owner := slices.IndexFunc(named, func(s Step) bool { return s.Node == list.from })
+	// The owner may be beyond the steps that have names, as the promise behind a resolve function is.
+	owner := min(slices.IndexFunc(trace.Path, func(s Step) bool { return s.Node == list.from }), len(named)-1)
 	rest := trace.Path[owner+1:]
 	switch {
 	case list.cause == Promise:

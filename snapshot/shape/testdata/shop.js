@@ -39,8 +39,8 @@ const four = (o) => o.x;
 const five = (o) => o.x;
 const store = (o) => { o.x = 2; };
 const call = (f) => f();
-// Those after the first three are garbage by the time of the snapshot.
-const layouts = () => [new A(), new B(), { x: 1 }, { x: 1, y: 2 }, { x: 1, z: 2 }];
+// The last two hidden classes are garbage by the time of the snapshot.
+const layouts = () => [new A(), new B(), { x: 1 }, Object.assign({}, { x: 1, y: 2 }), Object.assign({}, { x: 1, z: 2 })];
 for (let i = 0; i < 100; i++) {
   layouts().slice(0, 1).forEach(one);
   layouts().slice(0, 4).forEach(four);
@@ -56,7 +56,8 @@ globalThis.kept = {
   points: times(300, point),
   tickets: times(40, ticket),
   models: times(5, () => new (makeModel())()),
-  frozen: [new Config(), Object.freeze(new Config())],
+  config: new Config(),
+  frozen: [new B(), Object.freeze(new B())],
   byUser: times(30, (i) => ({ [`user${i}@example.com`]: i })),
   functions: [one, four, five, store, call, order, session, point, ticket, layouts, Config],
 };
