@@ -220,8 +220,12 @@ func (s *snapshotter) trace(site uint32) uint32 {
 		if s.Graph.TraceNodes == nil {
 			s.addTrace(snapshot.TraceFunction{Name: s.Intern("(root)"), Script: s.Intern("")}, -1)
 		}
+		script := uint32(c.unit.id)
+		if c.unit.Map != nil {
+			script = 0 // The position is in the original, and must not go through the script's map again.
+		}
 		id = s.addTrace(snapshot.TraceFunction{
-			Name: s.Intern(c.name()), Script: s.Intern(where.File), ScriptID: uint32(c.unit.id),
+			Name: s.Intern(c.name()), Script: s.Intern(where.File), ScriptID: script,
 			Line: uint32(where.Line), Column: uint32(where.Column),
 		}, 0)
 	}

@@ -113,3 +113,26 @@ func asJSON(t *testing.T, r *diff.Report) string {
 	}
 	return text.String()
 }
+
+func TestTypeScriptKeepsItsNamesAndLines(t *testing.T) {
+	script := filepath.Join(t.TempDir(), "app.tsx")
+	if err := os.WriteFile(script, []byte(`interface Row {
+  id: number;
+}
+const React = { createElement: (tag: string, props: unknown) => props };
+const rows = 1;
+
+export const step = ((): (() => void) => {
+  const rows: unknown[] = []; // which esbuild calls rows2
+  return () => {
+    rows.push(<td id={new Array(100).fill(0)} />);
+  };
+})();
+console.assert(rows);
+`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := describeFindings(reportOnEngine(t, script)), "leak collection step → rows at app.tsx:8, made at app.tsx:10"; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}

@@ -153,5 +153,9 @@ func (s *survey) identify(c group) (string, *place.Location) {
 		return name, nil
 	}
 	at := g.TraceFunctions[g.TraceNodes[g.TraceIDs[n]-1].Function]
+	if site, ok := s.code.Frame(at); ok {
+		site.Quote = ""
+		return name, place.LocationAt(site)
+	}
 	return name, &place.Location{File: g.Strings.Text(at.Script), Line: int(at.Line), Column: int(at.Column)}
 }
