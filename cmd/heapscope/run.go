@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -41,7 +42,7 @@ func (f *engineFlags) options(cmd *cobra.Command) (engine.Options, error) {
 }
 
 func tracePause(w io.Writer, p engine.Pause) {
-	fmt.Fprintf(w, "[gc] %-12s %8.3f ms  %s -> %s  remembered %d\n", p.Kind, float64(p.Duration)/float64(time.Millisecond),
+	fmt.Fprintf(w, "[gc] %-16s %8.3f ms  %s -> %s  remembered %d\n", p.Kind, float64(p.Duration)/float64(time.Millisecond),
 		humanize.IBytes(uint64(p.Before)), humanize.IBytes(uint64(p.After)), p.Remembered)
 }
 
@@ -82,6 +83,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
 	defer stop()
+	context.AfterFunc(ctx, stop) // A second Ctrl-C ends even a long multiplication of BigInts.
 	load := e.Load
 	if f.classic {
 		load = e.LoadScript

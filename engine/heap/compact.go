@@ -60,6 +60,6 @@ func (h *Heap) compactOld() {
 			s.freeBlocks(i, 1)
 		}
 	}
-	s.discardUnused(minThreshold)
+	s.startDiscarding(minThreshold)
 	h.compact = false
 }

@@ -5,7 +5,7 @@
 // space is made of blocks of equal-sized cells; it is marked incrementally,
 // swept lazily, and compacted when it is fragmented. One write barrier serves
 // both collectors: it logs an old cell the first time that it is given a young
-// value or, while marking is under way, any value.
+// value or, while marking is under way, any value. Of a long list it logs the slot.
 //
 // Allocation never collects. It only uses up a budget, and the client calls
 // Step at a point where it knows all its roots. Go code that calls back into
@@ -47,10 +47,12 @@ type Options struct {
 
 // Pause describes one piece of the collector's work.
 type Pause struct {
-	Kind          string // scavenge, mark-step, mark-finish, mark-sweep or mark-compact
+	// Kind is "scavenge", or what followed the scavenge in the same pause: "mark-start",
+	// "mark-step" or "mark-finish", perhaps after "idle ", or the whole of "mark-sweep" or "mark-compact".
+	Kind          string
 	Duration      time.Duration
 	Before, After int // bytes in use
-	Remembered    int // cells in the remembered set when it began
+	Remembered    int // entries in the remembered set when it began
 }
 
 // Client is the program whose values the heap holds.
@@ -76,17 +78,20 @@ type Heap struct {
 	BarrierBase, BarrierSpan Value
 	// LogTop is the next free address of the remembered set.
 	LogTop uintptr
+	// SlotTop is the next free address of the log of slots, which ends at SlotEnd.
+	SlotTop, SlotEnd uintptr
 	// Site is recorded in each new cell.
 	Site uint32
 
 	client  Client
 	options Options
 
-	young, log *Region
-	youngBase  Value
-	youngSpan  Value
-	floor      uintptr // young cells below it are pinned; 0 when there is no Pin
-	promoted   []Value // copied, and still to be scanned
+	young, log, slotLog *Region
+	youngBase           Value
+	youngSpan           Value
+	pin                 Pin
+	born                []Value // the cells that entered the old space under a Pin
+	promoted            []Value // copied, and still to be scanned
 
 	old       oldSpace
 	threshold int // marking starts when this many bytes are in use
@@ -116,10 +121,11 @@ func (h *Heap) Init(client Client, options Options) error {
 	// space must be able to take all of it when already at the limit.
 	youngSize := options.Limit + nurserySize
 	oldSize := 3*options.Limit + 4*nurserySize
-	var errs [3]error
+	var errs [4]error
 	h.young, errs[0] = Reserve(youngSize)
 	h.old.region, errs[1] = Reserve(oldSize)
 	h.log, errs[2] = Reserve(oldSize / HeaderWords)
+	h.slotLog, errs[3] = Reserve(slotLogSize)
 	for _, err := range errs {
 		if err != nil {
 			h.Close()
@@ -128,6 +134,8 @@ func (h *Heap) Init(client Client, options Options) error {
 	}
 	h.youngBase, h.youngSpan = Value(h.young.Start), Value(h.young.End-h.young.Start)
 	h.Top, h.LogTop = h.young.Start, h.log.Start
+	h.slotLog.Commit(h.slotLog.End)
+	h.SlotTop, h.SlotEnd = h.slotLog.Start, h.slotLog.End
 	h.old.init(h.log)
 	h.threshold = min(minThreshold, options.Limit)
 	h.setBarrier()
@@ -140,6 +148,7 @@ func (h *Heap) Close() {
 	h.young.Release()
 	h.old.region.Release()
 	h.log.Release()
+	h.slotLog.Release()
 }
 
 // Limit returns the heap limit in bytes.
@@ -226,6 +235,9 @@ func (h *Heap) allocateOld(k Kind, words int, flags Flags) Value {
 	if h.marking {
 		h.noteBlack(v, words)
 	}
+	if h.isPinned() {
+		h.born = append(h.born, v)
+	}
 	if k > KindUTF16 {
 		h.Log(v)
 	}
@@ -238,33 +250,6 @@ func (h *Heap) charge(bytes int) {
 		panic(ErrLimit)
 	}
 	h.Budget -= min(uintptr(bytes), h.Budget)
-}
-
-// Store sets slot i of the cell v.
-func (h *Heap) Store(v Value, i int, x Value) {
-	v.Init(i, x)
-	if x-h.BarrierBase < h.BarrierSpan {
-		h.Log(v)
-	}
-}
-
-// Log is the write barrier for a cell that may be given any values or another
-// hidden class before the next Step.
-func (h *Heap) Log(v Value) {
-	if header := v.Header(); header.Flags&FlagUnlogged != 0 {
-		header.Flags &^= FlagUnlogged
-		*word(h.LogTop) = v
-		h.LogTop += WordSize
-	}
-}
-
-func (h *Heap) logged() []Value { return Span(h.log.Start, int(h.LogTop-h.log.Start)/WordSize) }
-
-func (h *Heap) setBarrier() {
-	h.BarrierBase, h.BarrierSpan = h.youngBase, h.youngSpan
-	if h.marking {
-		h.BarrierBase, h.BarrierSpan = 8, 1<<48
-	}
 }
 
 // ID returns the cell's number, which never changes and is never given to another.
@@ -290,20 +275,6 @@ func (h *Heap) SetClass(class uint32, v Value) {
 	}
 	h.classes[class] = v
 }
-
-// Pin keeps every existing cell alive and in place until Unpin is called with
-// the result. Later cells are still scavenged, but the old space only grows.
-func (h *Heap) Pin() uintptr {
-	previous := h.floor
-	h.floor = h.Top
-	return previous
-}
-
-// Unpin undoes a Pin, and every Pin since.
-func (h *Heap) Unpin(previous uintptr) { h.floor = previous }
-
-// Pinned returns what Unpin needs to come back to the present state; 0 means no Pin.
-func (h *Heap) Pinned() uintptr { return h.floor }
 
 // TakeCleared returns the weak cells that have a registry and have lost their
 // target since the last call. They are roots until then.

@@ -15,7 +15,7 @@ type world struct {
 	*Heap
 	roots     [4]Value
 	held      []Value // in "Go variables" under a Pin
-	pins      []uintptr
+	pins      []Pin
 	model     map[uint32]*modelCell
 	survivors int // counted by Marked
 }
@@ -68,7 +68,7 @@ func (w *world) create(t *rapid.T) Value {
 		v = w.NewList(KindWeakTable, TableFields+tableEntries*TableStride, Hole)
 		copy(v.Items(), []Value{Int(0), Int(tableEntries), Int(0), Undefined})
 	case 3:
-		v = w.NewList(KindList, rapid.SampledFrom([]int{2, 40, 300, maxSmallWords + 1, maxYoungWords + 1}).Draw(t, "length"), Undefined)
+		v = w.NewList(KindList, rapid.SampledFrom([]int{2, 40, 300, maxSmallWords + 1, LongList, maxYoungWords + 1}).Draw(t, "length"), Undefined)
 	case 4:
 		v = w.NewPinned(FirstRecordKind, 2)
 	case 5:
@@ -171,7 +171,9 @@ func (w *world) followClearing(t *rapid.T, live []uint32, complete bool) {
 		if !v.IsCell() || seen[v] {
 			continue
 		}
-		seen[v] = true
+		if seen[v] = true; !w.marking && !w.Survives(v) {
+			t.Fatalf("the reachable cell %d was freed", idOf(v))
+		}
 		m := w.model[idOf(v)]
 		for i, slot := range modelSlots(v) {
 			queue = append(queue, v.Slot(slot))
@@ -223,12 +225,11 @@ func TestCollectorKeepsWhatTheModelKeeps(t *testing.T) {
 				w.pins = append(w.pins, w.Pin())
 			},
 			"collect": func(t *rapid.T) {
-				if len(w.pins) > 0 {
-					t.Skip("the old space is not collected under a Pin")
-				}
 				live := w.reachable()
 				w.Collect()
-				w.followClearing(t, live, true)
+				if w.followClearing(t, live, len(w.pins) == 0); len(w.pins) > 0 {
+					return
+				}
 				if bytes := w.check(t); bytes != w.survivors || bytes != w.old.bytes {
 					t.Fatalf("the collector kept %d bytes and counts %d, but %d are reachable", w.survivors, w.old.bytes, bytes)
 				}
@@ -289,6 +290,24 @@ func TestIncrementalMarkingKeepsMemorySteady(t *testing.T) {
 	}
 	if held := len(w.old.blocks) * blockSize; held > 5*2*cells*size {
 		t.Errorf("the old space grew to %d bytes for %d live ones", held, 2*cells*size)
+	}
+}
+
+func TestGarbageUnderAPinIsFreed(t *testing.T) {
+	w := newWorld(t, Options{Limit: 16 << 20})
+	defer w.Close()
+	w.chain(0, 10)
+	w.Collect()
+	old, young := w.roots[0], w.NewCell(uint32(FirstObjectKind), 2)
+	w.roots[0] = Undefined
+	w.Pin()
+	for range 10 {
+		w.roots[1] = Undefined
+		w.chain(1, 300_000)
+	}
+	w.roots[1] = Undefined
+	if w.Collect(); w.Size() != 11*32 || !w.Survives(old) || young.Kind() != FirstObjectKind {
+		t.Errorf("%d bytes are left of 11 pinned cells", w.Size())
 	}
 }
 

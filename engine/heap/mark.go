@@ -6,18 +6,19 @@ import "math"
 const markChunk = 8 << 10
 
 // marker is the state of a marking cycle. Only old cells are marked: a cycle
-// ends right after a scavenge, when there are no others.
+// ends right after a scavenge, when any others are pinned.
 type marker struct {
 	marking   bool
-	grey      []Value   // marked, and still to be scanned
-	partial   [][]Value // the slots of large cells that are still to be scanned
+	grey      []Value        // marked, and still to be scanned
+	partial   [][]Value      // the slots of large cells that are still to be scanned
+	deferred  map[Value]bool // the large cells whose second scan was put off
 	liveBytes int
 	weak      []Value           // the marked weak cells and tables
 	waiting   map[Value][]Value // the values of ephemerons, by their unmarked key
 }
 
 // Survives reports, during Client.Marked, whether the cell v is alive.
-func (h *Heap) Survives(v Value) bool { return h.old.isBlack(v) }
+func (h *Heap) Survives(v Value) bool { return h.IsYoung(v) || h.old.isBlack(v) }
 
 func (h *Heap) startMarking() {
 	h.old.sweep(math.MaxInt)
@@ -25,7 +26,7 @@ func (h *Heap) startMarking() {
 	for i := range h.old.blocks {
 		h.old.blocks[i].live = 0
 	}
-	h.marking, h.liveBytes = true, 0
+	h.marking, h.liveBytes, h.deferred = true, 0, map[Value]bool{}
 	h.setBarrier()
 	h.markRoots()
 }
@@ -61,13 +62,27 @@ func (h *Heap) markChildren(v Value, slots []Value) {
 	h.markAll(slots)
 }
 
-// drain scans about so many bytes of grey cells.
-func (h *Heap) drain(bytes int) {
+// remark scans a marked cell that is new or has changed. A large one is left to the
+// following steps, but only once, or a list that keeps changing would keep the cycle open.
+func (h *Heap) remark(v Value, slots []Value) {
+	if isChunked(v, slots) && !h.deferred[v] {
+		h.deferred[v], h.partial = true, append(h.partial, slots)
+	} else {
+		h.markChildren(v, slots)
+	}
+}
+
+func isChunked(v Value, slots []Value) bool {
+	return len(slots) > markChunk && v.Kind() != KindWeakTable
+}
+
+// drain scans about so many bytes of grey cells, and returns how many it had no use for.
+func (h *Heap) drain(bytes int) int {
 	for bytes > 0 {
 		n := len(h.grey)
 		if n == 0 {
 			if !h.scanChunk() {
-				return
+				break
 			}
 			bytes -= markChunk * WordSize
 			continue
@@ -79,13 +94,14 @@ func (h *Heap) drain(bytes int) {
 			header.Flags &^= flagEphemeronKey
 			h.markAll(h.waiting[v])
 		}
-		if slots := v.Slots(); len(slots) > markChunk && v.Kind() != KindWeakTable {
+		if slots := v.Slots(); isChunked(v, slots) {
 			h.partial = append(h.partial, slots)
 		} else {
 			h.markChildren(v, slots)
 			bytes -= (HeaderWords + len(slots)) * WordSize
 		}
 	}
+	return bytes
 }
 
 func (h *Heap) scanChunk() bool {
@@ -103,12 +119,16 @@ func (h *Heap) scanChunk() bool {
 	return true
 }
 
-// finishMarking completes the cycle. The nursery must be empty.
+// finishMarking completes the cycle. It must follow a scavenge.
 func (h *Heap) finishMarking() {
 	h.markRoots()
+	if h.isPinned() {
+		h.markPinned()
+	}
 	h.drain(math.MaxInt)
 	h.markEphemerons()
 	h.clearWeak()
+	h.forgetUnmarked()
 	h.marking = false
 	h.setBarrier()
 
@@ -124,7 +144,7 @@ func (h *Heap) finishMarking() {
 	held, wasted := h.old.startSweep()
 	h.compact = wasted > minThreshold && wasted > held*2/3
 	h.threshold = min(max(minThreshold, 2*h.oldSize()), h.options.Limit)
-	h.old.discardUnused(h.threshold)
+	h.old.startDiscarding(h.threshold)
 }
 
 // markEphemerons marks the values whose table and key are both marked. Each

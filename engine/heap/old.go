@@ -33,6 +33,8 @@ type oldSpace struct {
 	classes    [maxClasses]sizeClass
 	classOf    [maxSmallWords + 1]uint8
 	bytes      int
+	// The unused blocks in this range are still to be returned to the system.
+	discardFrom, discardTo int
 	// black is the colour of marked and new cells. It flips as marking starts,
 	// so that nothing has to clear marks.
 	black Flags
@@ -197,19 +199,29 @@ func (s *oldSpace) eachIn(i int, visit func(Value)) {
 	}
 }
 
-// discardUnused returns the memory of unused blocks to the system, except for
-// the first keep bytes, which would soon be faulted in again.
-func (s *oldSpace) discardUnused(keep int) {
-	for i := s.firstFree; i < len(s.blocks); i++ {
-		start := i
-		for ; i < len(s.blocks) && !s.blocks[i].used; i++ {
-			if keep > 0 {
-				keep -= blockSize
-				start = i + 1
-			}
-		}
-		if i-start >= 16 {
-			s.region.Discard(uintptr(s.address(start)), uintptr(s.address(i)))
+// startDiscarding plans to return the memory of unused blocks to the system,
+// except for the first keep bytes, which would soon be faulted in again.
+func (s *oldSpace) startDiscarding(keep int) {
+	for s.discardFrom = s.firstFree; s.discardFrom < len(s.blocks) && keep > 0; s.discardFrom++ {
+		if !s.blocks[s.discardFrom].used {
+			keep -= blockSize
 		}
 	}
+	s.discardTo = len(s.blocks)
+}
+
+// discard returns up to n of those blocks, and reports whether none is left.
+func (s *oldSpace) discard(n int) bool {
+	const shortestRun = 16
+	for ; s.discardFrom < s.discardTo && n > 0; s.discardFrom++ {
+		start := s.discardFrom
+		for s.discardFrom < s.discardTo && !s.blocks[s.discardFrom].used && s.discardFrom-start < n {
+			s.discardFrom++
+		}
+		if run := s.discardFrom - start; run >= shortestRun {
+			s.region.Discard(uintptr(s.address(start)), uintptr(s.address(s.discardFrom)))
+			n -= run
+		}
+	}
+	return s.discardFrom >= s.discardTo
 }

@@ -1,11 +1,16 @@
 package heap
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 // The bounds of one incremental step.
 const (
 	minMarkStep = 2 << 20 // bytes
-	sweepStep   = 256     // blocks
+	// A step marks in proportion to what it promotes, so a small nursery makes short steps.
+	markingNursery = 1 << 20
+	sweepStep      = 256 // blocks
 	// A heap with less in use is marked in one pause, which is short anyway.
 	minIncremental = 16 << 20
 )
@@ -18,84 +23,95 @@ func (h *Heap) Due() bool { return h.Top > h.Budget }
 func (h *Heap) Step() {
 	if h.options.Stress {
 		h.stressStep()
-		return
+	} else {
+		h.pause(h.step)
 	}
+	h.checkLimit()
+}
+
+// step returns the kind of pause that it was.
+func (h *Heap) step() string {
 	before := h.old.bytes
-	h.pause("scavenge", h.scavenge)
+	h.scavenge()
 	switch size := h.oldSize(); {
-	case size > h.options.Limit:
-		h.Collect()
+	// Finishing under a Pin takes long, so it waits for as long as memory allows.
+	case size > h.options.Limit, size > 2*h.threshold && h.isPinned():
+		return h.collectOld()
 	case h.marking:
 		// Marking three times as fast as the space grows ends it before the space doubles.
-		h.markStep(max(minMarkStep, 3*(h.old.bytes-before)))
-	case size > h.threshold && h.floor == 0 && (h.compact || size < minIncremental):
-		h.Collect()
-	case size > h.threshold && h.old.sweep(4*sweepStep):
-		h.pause("mark-step", h.startMarking)
-	default:
-		h.old.sweep(sweepStep)
+		return h.markStep(max(minMarkStep, 3*(h.old.bytes-before)))
+	case size > h.threshold && !h.isPinned() && (h.compact || size < minIncremental):
+		return h.collectOld()
+	case h.old.tidy() && size > h.threshold:
+		h.startMarking()
+		return "mark-start"
 	}
-	h.renewBudget()
+	return "scavenge"
 }
 
 // Idle does one bounded piece of work that allocation would otherwise have to
 // wait for, and reports whether there is more.
 func (h *Heap) Idle() bool {
 	switch {
-	case h.floor != 0:
+	case h.isPinned():
 		return false
-	case !h.marking && !h.old.sweep(sweepStep):
+	case !h.marking && !h.old.tidy():
 		return true
 	case !h.marking && h.oldSize() < h.threshold-h.threshold/8:
 		return false
 	}
-	h.pause("scavenge", h.scavenge)
-	if h.marking {
-		h.markStep(2 * minMarkStep)
-	} else {
-		h.pause("mark-step", h.startMarking)
-	}
-	h.renewBudget()
+	h.pause(func() string {
+		if h.scavenge(); h.marking {
+			return "idle " + h.markStep(2*minMarkStep)
+		}
+		h.startMarking()
+		return "idle mark-start"
+	})
 	return h.marking
 }
 
-// Collect frees every unreachable cell in one pause, or under a Pin those
-// that it can. It panics with ErrLimit if the live cells exceed the limit.
+// Collect frees every unreachable cell in one pause, but for those under a
+// Pin. It panics with ErrLimit if the live cells exceed the limit.
 func (h *Heap) Collect() {
-	h.pause("scavenge", h.scavenge)
-	if h.floor == 0 {
-		kind := "mark-sweep"
-		if h.compact {
-			kind = "mark-compact"
-		}
-		h.pause(kind, h.collectOld)
-	}
-	h.renewBudget()
+	h.pause(func() string {
+		h.scavenge()
+		return h.collectOld()
+	})
+	h.checkLimit()
+}
+
+func (h *Heap) checkLimit() {
 	if h.oldSize() > h.options.Limit {
 		panic(ErrLimit)
 	}
 }
 
-func (h *Heap) collectOld() {
+func (h *Heap) collectOld() (kind string) {
 	if h.marking {
 		// Cells that have died since they were marked need a cycle of their own.
 		h.finishMarking()
 	}
 	h.startMarking()
-	compact := h.compact
+	compact := h.compact && !h.isPinned()
 	h.finishMarking()
-	if compact {
+	if kind = "mark-sweep"; compact {
+		kind = "mark-compact"
 		h.compactOld()
 	}
+	h.old.discard(math.MaxInt)
+	return kind
 }
 
-func (h *Heap) markStep(bytes int) {
-	if len(h.grey) > 0 || len(h.partial) > 0 {
-		h.pause("mark-step", func() { h.drain(bytes) })
-	} else if h.floor == 0 {
-		h.pause("mark-finish", h.finishMarking)
+func (h *Heap) markStep(bytes int) (kind string) {
+	if h.drain(bytes) > 0 && !h.isPinned() {
+		h.finishMarking()
+		return "mark-finish"
 	}
+	return "mark-step"
 }
+
+// tidy does a bounded share of what is left after marking, and reports whether that was the last.
+func (s *oldSpace) tidy() bool { return s.sweep(sweepStep) && s.discard(sweepStep) }
 
 // stressStep goes through every kind of collection in turn.
 func (h *Heap) stressStep() {
@@ -103,10 +119,9 @@ func (h *Heap) stressStep() {
 	h.scavenge()
 	h.steps++
 	switch phase := h.steps % 16; {
-	case h.floor != 0:
 	case phase == 0 || h.oldSize() > h.options.Limit:
 		h.compact = true
-		h.Collect()
+		h.collectOld()
 	case !h.marking && phase == 4:
 		h.startMarking()
 	case h.marking && phase == 12:
@@ -118,21 +133,29 @@ func (h *Heap) stressStep() {
 }
 
 func (h *Heap) renewBudget() {
-	h.Budget = h.Top
-	if !h.options.Stress {
-		h.Budget = min(h.Top+uintptr(min(nurserySize, h.options.Limit/4)), h.young.End)
+	bytes := min(nurserySize, h.options.Limit/4)
+	switch {
+	case h.options.Stress:
+		bytes = 0
+	case h.marking:
+		bytes = min(bytes, markingNursery)
 	}
+	// Each scavenge scans the pinned cells, so they must come less often as there are more.
+	if pinned := int(h.Top - h.young.Start); !h.options.Stress && pinned > nurserySize {
+		bytes = min(pinned, h.options.Limit/4)
+	}
+	h.Budget = min(h.Top+uintptr(bytes), h.young.End)
 	h.young.Commit(h.Budget)
 }
 
-func (h *Heap) pause(kind string, work func()) {
-	if h.options.Observe == nil {
-		work()
-		return
-	}
-	p := Pause{Kind: kind, Before: h.Size(), Remembered: len(h.logged())}
+// pause does one piece of work, which returns its kind, and tells the observer.
+func (h *Heap) pause(work func() string) {
+	p := Pause{Before: h.Size(), Remembered: len(h.logged()) + len(h.loggedSlots())}
 	start := time.Now()
-	work()
-	p.Duration, p.After = time.Since(start), h.Size()
-	h.options.Observe(p)
+	p.Kind = work()
+	h.renewBudget()
+	if h.options.Observe != nil {
+		p.Duration, p.After = time.Since(start), h.Size()
+		h.options.Observe(p)
+	}
 }

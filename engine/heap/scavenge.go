@@ -3,19 +3,21 @@ package heap
 // scavenge promotes the live cells of the nursery that are not pinned. It
 // treats weak references as strong; only marking clears them.
 func (h *Heap) scavenge() {
-	start := max(h.floor, h.young.Start)
+	start := max(h.pin.floor, h.young.Start)
 	from := evacuation{Value(start), Value(h.Top - start)}
 
-	h.roots(func(_ string, roots []Value) { h.forward(roots, from) })
-	for v := h.youngBase; v < from.base; v += Value(v.Words() * WordSize) {
-		h.forward(v.Slots(), from)
+	if !h.isPinned() {
+		h.born = nil
 	}
+	h.roots(func(_ string, roots []Value) { h.forward(roots, from) })
+	h.eachPinnedYoung(func(v Value) { h.forward(v.Slots(), from) })
 	logged := h.logged()
 	h.LogTop = h.log.Start
 	for _, v := range logged {
 		v.Header().Flags |= FlagUnlogged
 		h.scanOld(v, from)
 	}
+	h.scanLoggedSlots(from)
 	for n := len(h.promoted); n > 0; n = len(h.promoted) {
 		v := h.promoted[n-1]
 		h.promoted = h.promoted[:n-1]
@@ -42,11 +44,25 @@ func (h *Heap) scanOld(v Value, from evacuation) {
 	slots := v.Slots()
 	h.forward(slots, from)
 	if h.marking && h.old.isBlack(v) {
-		h.markChildren(v, slots)
+		h.remark(v, slots)
 	}
 	if from.base != h.youngBase && h.pointsAtYoung(v) {
 		h.Log(v)
 	}
+}
+
+func (h *Heap) scanLoggedSlots(from evacuation) {
+	for _, s := range h.loggedSlots() {
+		slot := Span(s.address, 1)
+		h.forward(slot, from)
+		if h.marking && h.old.isBlack(s.holder) {
+			h.markChildren(s.holder, slot)
+		}
+		if h.IsYoung(slot[0]) {
+			h.Log(s.holder)
+		}
+	}
+	h.SlotTop = h.slotLog.Start
 }
 
 func (h *Heap) pointsAtYoung(v Value) bool {
@@ -73,6 +89,9 @@ func (h *Heap) forward(slots []Value, from evacuation) {
 		header.Flags |= FlagUnlogged | h.old.black
 		if h.marking {
 			h.noteBlack(moved, words)
+		}
+		if h.isPinned() {
+			h.born = append(h.born, moved)
 		}
 		if moved.Kind() > KindUTF16 {
 			h.promoted = append(h.promoted, moved)

@@ -1,5 +1,7 @@
 package heap
 
+import "slices"
+
 // Census is the set of cells that a full collection would keep, numbered in
 // the order in which they were reached. Taking one moves and promotes nothing.
 type Census struct {
@@ -88,11 +90,14 @@ func (c *Census) Roots(visit func(kind string, roots []Value)) { c.heap.roots(vi
 
 // Remembered returns the old cells of the census that point at young ones.
 func (c *Census) Remembered() []Value {
-	var cells []Value
-	for _, v := range c.heap.logged() {
-		if _, ok := c.Number(v); ok && c.heap.pointsAtYoung(v) {
-			cells = append(cells, v)
-		}
+	cells := slices.Clone(c.heap.logged())
+	for _, s := range c.heap.loggedSlots() {
+		cells = append(cells, s.holder)
 	}
-	return cells
+	// The order of addresses differs from run to run only by where the space starts.
+	slices.Sort(cells)
+	return slices.DeleteFunc(slices.Compact(cells), func(v Value) bool {
+		_, ok := c.Number(v)
+		return !ok || !c.heap.pointsAtYoung(v)
+	})
 }

@@ -6,12 +6,17 @@ import "fmt"
 // barrier missed a store.
 func (h *Heap) verify() {
 	var cells []Value
+	loggedSlots := map[*Value]bool{}
+	for _, s := range h.loggedSlots() {
+		loggedSlots[word(s.address)] = true
+	}
 	reach := func(holder Value, slots []Value) {
-		for _, v := range slots {
+		for i, v := range slots {
 			if !h.Contains(v) {
 				continue
 			}
-			if problem := h.check(holder, v); problem != "" {
+			remembered := !h.IsYoung(v) || holder == 0 || holder.Header().Flags&FlagUnlogged == 0 || loggedSlots[&slots[i]]
+			if problem := h.check(v, remembered); problem != "" {
 				panic(fmt.Sprintf("heap: %s: %#x in a cell of kind %d", problem, uint64(v), kindOrRoot(holder)))
 			}
 			if header := v.Header(); header.Flags&flagTraced == 0 {
@@ -36,14 +41,14 @@ func (h *Heap) verify() {
 	}
 }
 
-func (h *Heap) check(holder, v Value) string {
+func (h *Heap) check(v Value, remembered bool) string {
 	young := h.IsYoung(v)
 	switch {
 	case young && uintptr(v) >= h.Top, !young && !h.old.blockOf(v).used, v.Kind() <= kindForwarded:
 		return "reference to freed memory"
 	case !young && !h.marking && !h.old.isBlack(v):
 		return "reference to a cell that was not marked"
-	case young && holder != 0 && holder.Header().Flags&FlagUnlogged != 0:
+	case young && !remembered:
 		return "young reference outside the remembered set"
 	}
 	return ""

@@ -103,7 +103,10 @@ func (vm *VM) spread(args Args, list Value) Args {
 // window, so they cost no Go frame.
 func (vm *VM) dispatch(args Args) (result Value, pushed bool) {
 	callee, this := slotAt(args.fp, frameCallee), slotAt(args.fp, frameThis)
-	for {
+	for forwards := 0; ; forwards++ {
+		if forwards > stackSlots {
+			panic(vm.stackOverflow())
+		}
 		f := vm.RequireCallable(*callee)
 		vm.Use(f)
 		switch f.Kind() {

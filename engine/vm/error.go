@@ -57,8 +57,9 @@ func (vm *VM) ReferenceError(format string, args ...any) Thrown {
 
 // checkpoint is the state to go back to when a panic has unwound Go's stack.
 type checkpoint struct {
-	fp, pc, sp, pin uintptr
-	depth           int
+	fp, pc, sp uintptr
+	pin        heap.Pin
+	depth      int
 }
 
 func (vm *VM) checkpoint() checkpoint {

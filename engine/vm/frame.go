@@ -118,6 +118,7 @@ func (vm *VM) interpret() (finished bool) {
 			return false
 		default:
 			vm.runSlow(in)
+			vm.CheckInterrupt()
 		}
 		// Until a function has collected its extra arguments, they lie in dead registers.
 		if next := at(vm.pc).op; vm.Heap.Due() && vm.pc >= vm.code.first && next != compile.Arguments && next != compile.Rest {

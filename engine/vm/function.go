@@ -227,8 +227,8 @@ func (vm *VM) PrototypeFor(newTarget Value, fallback Intrinsic) Value {
 	return vm.intrinsics[fallback]
 }
 
-// Call calls f. The caller's values stay valid, at the price that the old
-// space is not collected until it returns.
+// Call calls f. The caller's values stay valid, at the price that no
+// existing cell is collected until it returns.
 func (vm *VM) Call(f, this Value, args ...Value) Value {
 	pin := vm.Heap.Pin()
 	result := vm.enter(f, this, Undefined, args)

@@ -140,14 +140,27 @@ func (vm *VM) AppendIterable(array, iterable Value) {
 		}
 		return
 	}
-	for it := vm.GetIterator(iterable); ; {
-		vm.CheckInterrupt()
-		v, ok := vm.IteratorStep(it)
-		if !ok {
-			return
-		}
+	// With one pin for all steps, the garbage of each can be collected.
+	it := vm.GetIterator(iterable)
+	sp, pin := vm.sp, vm.Heap.Pin()
+	for v, more := vm.step(it); more; v, more = vm.step(it) {
+		vm.sp = sp
 		vm.Push(array, v)
+		vm.Safepoint()
 	}
+	vm.sp = sp
+	vm.Heap.Unpin(pin)
+}
+
+// step is IteratorStep, but it collects.
+func (vm *VM) step(it Iterator) (Value, bool) {
+	if step := it.stepOf(); step != nil {
+		return step(vm, it.Object)
+	}
+	if it.Next == vm.intrinsics[generatorNext] && it.Object.Kind() == KindGenerator {
+		return vm.stepGenerator(it.Object)
+	}
+	return vm.unpackResult(vm.Callback(it.Next, it.Object))
 }
 
 // NewArrayIterator is CreateArrayIterator.

@@ -478,8 +478,7 @@ func (vm *VM) runFast() (interrupted bool) {
 					*length = Value(n+1) | heap.IntTag
 				}
 			}
-			*cell(x, offsetItems+n*8), o = y, x
-			goto stored
+			goto storeItem
 
 		case compile.NewObject:
 			if n, p, pc = uintptr(in.k>>56)*8, vm.Heap.Top, pc+16; in.cache().guard == 0 || p+n > vm.Heap.Budget {
@@ -891,6 +890,16 @@ func (vm *VM) runFast() (interrupted bool) {
 			o = *cell(o, offsetProperties)
 		}
 		*reg(fp, in.a) = *cell(o, e.where)
+		continue
+
+	storeItem: // y at n of the list x
+		if *cell(x, offsetItems+n*8), o = y, x; o.Len() < heap.LongList || vm.Heap.SlotTop == vm.Heap.SlotEnd {
+			goto stored
+		}
+		if y-vm.Heap.BarrierBase < vm.Heap.BarrierSpan && o.Header().Flags&heap.FlagUnlogged != 0 {
+			*word(vm.Heap.SlotTop), *word(vm.Heap.SlotTop + 8) = o, o+Value(offsetItems+n*8)
+			vm.Heap.SlotTop += 16
+		}
 		continue
 
 	sharedStore: // y at the key x of o

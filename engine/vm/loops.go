@@ -109,13 +109,9 @@ func (vm *VM) nextValue(iterator, next *Value) (v Value, more bool) {
 		if more, it.Next = i < ArrayLength(it.Object), Int(i+1); more {
 			v = vm.GetIndex(it.Object, i)
 		}
-	} else if step := it.stepOf(); step != nil {
-		v, more = step(vm, it.Object)
-	} else if held := vm.Hold(it.Next); it.Next == vm.intrinsics[generatorNext] && it.Object.Kind() == KindGenerator {
-		v, more = vm.stepGenerator(it.Object)
-		it.Next = held.Get()
 	} else {
-		v, more = vm.unpackResult(vm.Callback(it.Next, it.Object))
+		held := vm.Hold(it.Next)
+		v, more = vm.step(it)
 		it.Next = held.Get()
 	}
 	if !more {

@@ -40,6 +40,7 @@ func (vm *VM) claimant(o Value, k Key) *Exotic {
 // GetPrototypeOf returns the prototype of an object, or Null.
 func (vm *VM) GetPrototypeOf(o Value) Value {
 	if e := vm.exotics[o.Kind()]; e != nil && e.GetPrototypeOf != nil {
+		vm.CheckInterrupt() // With a proxy, a chain can be a ring.
 		return e.GetPrototypeOf(vm, o)
 	}
 	return vm.shapeOf(o).prototype()

@@ -124,13 +124,13 @@ func (t Table) add(key Value, hash uint32, value Value, a Attributes) {
 		t.rehash(buckets)
 	}
 	cell := t.Cell()
-	if key.IsCell() || value.IsCell() {
-		t.vm.Heap.Log(cell)
-	}
-	appendEntry(cell.Items(), key, value, linkTag|Value(hash&linkHashMask)<<linkHashShift|Value(a)<<linkAttributesShift)
+	at := appendEntry(cell.Items(), key, value, linkTag|Value(hash&linkHashMask)<<linkHashShift|Value(a)<<linkAttributesShift)
+	t.vm.SetItem(cell, at, key) // again, for the barrier
+	t.vm.SetItem(cell, at+1, value)
 }
 
-func appendEntry(items []Value, key, value, link Value) {
+// appendEntry returns the item index of the new entry.
+func appendEntry(items []Value, key, value, link Value) int {
 	buckets := items[heap.TableBuckets].Int()
 	at := heap.TableFields + buckets + items[heap.TableUsed].Int()*heap.TableStride
 	bucket := &items[heap.TableFields+int(link>>linkHashShift)&linkHashMask&(buckets-1)]
@@ -138,6 +138,7 @@ func appendEntry(items []Value, key, value, link Value) {
 	*bucket = Int(at)
 	items[heap.TableUsed]++
 	items[heap.TableCount]++
+	return at
 }
 
 func linkAttributes(link Value) Attributes { return Attributes(link>>linkAttributesShift) & 15 }
