@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"time"
 
 	"github.com/heapscope/heapscope/engine/builtins"
@@ -61,6 +62,8 @@ type (
 var (
 	// ErrHeapFull ends a script whose live objects exceed MaxHeap. Only Snapshot works after it.
 	ErrHeapFull = heap.ErrLimit
+	// ErrInternal ends a script that has met a defect of the engine. Nothing works after it.
+	ErrInternal = errors.New("the built-in engine has a bug; please report it")
 	// ErrNeverSettles ends the wait for a promise that nothing is left to settle.
 	ErrNeverSettles = host.ErrNeverSettles
 )
@@ -74,7 +77,7 @@ type Engine struct {
 	host *host.Host
 	// exports is what Load found. A weak cell holds it, so that snapshots show its real retainers.
 	exports js.Root
-	full    bool
+	broken  error // why it can run nothing more
 }
 
 // New returns an engine. Close frees its heap, which Go's collector does not know of.
@@ -133,8 +136,8 @@ func (e *Engine) defineHeapscope(receive func(*snapshot.Graph) error) {
 
 // do runs f, which may throw, until ctx is done.
 func (e *Engine) do(ctx context.Context, f func()) error {
-	if e.full {
-		return ErrHeapFull
+	if e.broken != nil {
+		return e.broken
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
@@ -144,14 +147,27 @@ func (e *Engine) do(ctx context.Context, f func()) error {
 		e.vm.Interrupt(context.Cause(ctx))
 		close(interrupted)
 	})
-	err := e.vm.Protect(f)
+	err := e.protect(f)
 	if !stop() {
 		// An interrupt that came too late for f must not end the next script.
 		<-interrupted
 		_ = e.vm.Protect(e.vm.CheckInterrupt)
 	}
-	e.full = errors.Is(err, ErrHeapFull)
+	if errors.Is(err, ErrHeapFull) || errors.Is(err, ErrInternal) {
+		e.broken = err
+	}
 	return err
+}
+
+// protect keeps a defect of the engine from ending the program around it.
+func (e *Engine) protect(f func()) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("%w: %v\n%s", ErrInternal, r, debug.Stack())
+		}
+	}()
+	return e.vm.Protect(f)
 }
 
 // Turn runs the event loop once: jobs, the timers that are due, and the immediates.
@@ -178,8 +194,13 @@ func (e *Engine) HeapSize() int { return e.vm.Heap.Size() }
 
 // Snapshot returns the graph of all that is reachable, which snapshot.Write saves. It
 // starts a new interval for the record of when each object was last used.
-func (e *Engine) Snapshot() (*snapshot.Graph, error) {
-	g, err := e.vm.Snapshot()
+func (e *Engine) Snapshot() (g *snapshot.Graph, err error) {
+	if errors.Is(e.broken, ErrInternal) {
+		return nil, e.broken
+	}
+	if failure := e.protect(func() { g, err = e.vm.Snapshot() }); failure != nil {
+		err = failure
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot take a snapshot: %w", err)
 	}
