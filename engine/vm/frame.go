@@ -100,7 +100,11 @@ func (vm *VM) interpret() (finished bool) {
 		}
 	}()
 	for {
-		if vm.runFast() {
+		interrupted := vm.runFast()
+		if vm.stackLimit.Load() == 0 {
+			vm.safepointBetween() // where Hooks.Stopping still sees the frames
+		}
+		if interrupted {
 			vm.growStack(vm.stackHigh - stackStep)
 			continue
 		}
@@ -120,11 +124,18 @@ func (vm *VM) interpret() (finished bool) {
 			vm.runSlow(in)
 			vm.CheckInterrupt()
 		}
-		// Until a function has collected its extra arguments, they lie in dead registers.
-		if next := at(vm.pc).op; vm.Heap.Due() && vm.pc >= vm.code.first && next != compile.Arguments && next != compile.Rest {
-			vm.sp = vm.frameEnd()
-			vm.Safepoint()
+		if vm.Heap.Due() {
+			vm.safepointBetween()
 		}
+	}
+}
+
+// safepointBetween is Safepoint before the instruction at vm.pc, if there can be one.
+func (vm *VM) safepointBetween() {
+	// Until a function has collected its extra arguments, they lie in dead registers.
+	if next := at(vm.pc).op; vm.pc >= vm.code.first && next != compile.Arguments && next != compile.Rest {
+		vm.sp = vm.frameEnd()
+		vm.Safepoint()
 	}
 }
 

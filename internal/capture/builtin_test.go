@@ -12,7 +12,7 @@ const endlessLoop = `let steps = 0;
 		if (++steps < 3) return;
 		const local = { mark: ['only', 'on', 'the', 'stack'].join(' ') };
 		console.log('looping');
-		for (;;) local.turns = steps;
+		for (;;) local.turns = (() => steps)();
 	};`
 
 type writerFunc func([]byte) (int, error)
