@@ -35,6 +35,10 @@ func adviceFor(f *Finding) string {
 		return "Timers are started and never cleared, and each keeps its callback's variables. " +
 			"Keep the handle, and call clearInterval or clearTimeout when the work is done."
 	case place.Promise:
+		if f.Class == "Promise" {
+			return "Each round returns or awaits the promise of the next, so none of them settles. " +
+				"Use a loop, or start the next round without returning its promise."
+		}
 		return "Each then, await or Promise.race on this promise adds a reaction that stays until it settles. " +
 			"Wait on a new promise each time, or use a listener that can be removed."
 	case place.ClosureScope:

@@ -24,6 +24,7 @@ type tally struct {
 	objects cohorts
 	entries cohorts // what the objects hold as collections, wherever that has its own place
 	bytes   int64
+	oldest  snapshot.ID // of the objects
 
 	// The shares of the old objects, which show growth within collections that stay.
 	entriesInOld int32
@@ -77,6 +78,9 @@ func (s *series) count(m *place.Map, file string, i *identity) {
 		if m.IsPart(n) {
 			continue
 		}
+		if t.objects.all == 0 || g.IDs[n] < t.oldest {
+			t.oldest = g.IDs[n]
+		}
 		t.objects.add(g.IDs[n], previous, first)
 		if nodeType == snapshot.Object || nodeType == snapshot.Closure {
 			for entry := range m.Entries(n) {
@@ -84,6 +88,9 @@ func (s *series) count(m *place.Map, file string, i *identity) {
 				t.entriesInOld += old
 			}
 		}
+	}
+	if before != c && s.lastTwoShareIDs {
+		s.followMoves(m)
 	}
 	s.compareTexts(m, before, c)
 }
@@ -110,6 +117,9 @@ func (s *series) compareTexts(m *place.Map, before, c *census) {
 			continue
 		}
 		n := snapshot.Node(i)
+		if m.IsPart(n) && len(g.Strings.Raw(g.Names[n])) < longest {
+			continue // a piece of a template is in every string that was made from it
+		}
 		p := m.At(n)
 		if len(missing[p]) > 0 {
 			text := hash(n)

@@ -98,6 +98,15 @@ func TestVerdicts(t *testing.T) {
 				recent.Elements = recent.Elements[max(len(recent.Elements)-40, 0):]
 			}
 		}, []string{"leak collection app.tracer.done Job [40 80 120]"}},
+		{"a shorter way to the holder appears", func(p *h.Program) func(int) {
+			done := h.New("Array")
+			variable(p, "app", "App", "tracer", h.New("Tracer", "done", done))
+			return func(n int) {
+				if push(done, h.New("Job")); n == 100 {
+					p.Script.Fields["finished"] = done
+				}
+			}
+		}, []string{"leak collection finished Job [40 80 120]"}},
 		{"a list of plain objects", func(p *h.Program) func(int) {
 			variable(p, "head", "Object")
 			return func(int) { variable(p, "head", "Object", "before", p.Script.Fields["head"]) }

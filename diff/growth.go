@@ -126,6 +126,11 @@ func (a *analysis) entryTrend(p place.ID) trend {
 	case h.expires():
 		return t.weaken(turnover)
 	}
+	// Where new collections bring nearly all of the gain, the old ones only follow them.
+	whole := trendOf(a.gainsAt(p, func(before, after *tally) int64 { return int64(after.entries.all - before.entries.all) }), 0)
+	if whole.verdict == Possible && whole.total > 10*t.total {
+		return t.weaken(whole.doubt)
+	}
 	return t
 }
 

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"hash/maphash"
+	"iter"
 
 	"github.com/heapscope/heapscope/internal/column"
 	"github.com/heapscope/heapscope/snapshot"
@@ -70,22 +71,32 @@ func identify(seed maphash.Seed, g *snapshot.Graph) identity {
 
 // sharesIDs reports whether i's objects have the same ids in g.
 func (i *identity) sharesIDs(seed maphash.Seed, g *snapshot.Graph) bool {
-	const filterSize, leastAgreement = 1 << 18, 0.9
-	filter := column.NewBits(filterSize)
-	for id := range i.landmarks {
-		filter.Add(uint32(id) % filterSize)
-	}
+	const leastAgreement = 0.9
 	met, agree := 0, 0
-	for n, id := range g.IDs {
-		if !filter.Has(uint32(id) % filterSize) {
-			continue
-		}
-		if known, ok := i.landmarks[id]; ok {
-			met++
-			if known == mark(seed, g, snapshot.Node(n)) {
-				agree++
-			}
+	for n, known := range withIDs(g, i.landmarks) {
+		met++
+		if known == mark(seed, g, n) {
+			agree++
 		}
 	}
 	return met > len(i.landmarks)/4 && float64(agree) >= leastAgreement*float64(met)
+}
+
+// withIDs yields the nodes whose ids are among a few wanted ones.
+func withIDs[T any](g *snapshot.Graph, wanted map[snapshot.ID]T) iter.Seq2[snapshot.Node, T] {
+	const filterSize = 1 << 18
+	return func(yield func(snapshot.Node, T) bool) {
+		filter := column.NewBits(filterSize)
+		for id := range wanted {
+			filter.Add(uint32(id) % filterSize)
+		}
+		for n, id := range g.IDs {
+			if !filter.Has(uint32(id) % filterSize) {
+				continue
+			}
+			if value, ok := wanted[id]; ok && !yield(snapshot.Node(n), value) {
+				return
+			}
+		}
+	}
 }

@@ -69,6 +69,8 @@ func (t *Tracer) causeOf(trace *Trace, list mechanism, p Pile) Cause {
 		return list.cause
 	case p.Links > 0 && trace.Path[cut].Kind == VariableStep && cut == len(trace.Path)-1:
 		return ClosureScope
+	case trace.Callback != nil && trace.Path[cut].Kind == InternalStep && t.g.Types[member] == snapshot.Native:
+		return NativeHandle
 	case has(func(s Step) bool { return t.IsDetached(s.Node) }):
 		return DetachedDOM
 	case trace.Root.Kind == NativeRoot && !slices.ContainsFunc(trace.Path, func(s Step) bool { return s.Kind == VariableStep }):

@@ -107,10 +107,14 @@ func (t *Tracer) holderOf(trace *Trace, list mechanism) Holder {
 	inProgram := t.isProgramRoot(trace.Root) || slices.ContainsFunc(named, func(s Step) bool {
 		return s.Kind == VariableStep && h.Location != nil && !IsRuntimeScript(h.Location.File)
 	})
+	// Blink's lists hang off the window by no name at all.
+	unnamed := !slices.ContainsFunc(trace.Path, func(s Step) bool { return s.Kind != InternalStep })
 	ownsList := trace.Root.Kind != GlobalRoot || list.cause != ""
 	switch {
 	case list.cause == Timer:
 		h.Name = t.timerName(trace) + callbackName(trace)
+	case unnamed && !ownsList:
+		h.Name = trace.Class + callbackName(trace)
 	case trace.Callback != nil && !inProgram && ownsList:
 		suffix += callbackName(trace)
 		h.Name = fit(nameSegments(trace.Root, named), mostWords-countWords(suffix)) + suffix

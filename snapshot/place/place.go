@@ -106,6 +106,13 @@ func (t *Table) Under(p, top ID) bool {
 	return p == top
 }
 
+// SameStep returns the place that is to parent what p is to its own, or Nowhere.
+func (t *Table) SameStep(p, parent ID) ID {
+	s := t.places[p].step
+	s.parent = parent
+	return t.steps[s]
+}
+
 // String spells out a place, for tests and for debugging.
 func (t *Table) String(p ID) string {
 	if p <= Top {

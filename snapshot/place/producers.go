@@ -81,6 +81,21 @@ func systemTraits(name string) trait {
 	return 0
 }
 
+// learnsAtRunTime recognises the code that refers to values that the program met, as well as to
+// those in its source: inline caches, machine code with its constants, and compiled patterns.
+func learnsAtRunTime(code []byte) bool {
+	for _, start := range [...]string{
+		"system / Feedback", "(feedback", "system / LoadHandler", "system / StoreHandler",
+		"system / InstructionStream", "(instruction stream", "(code ", "(BASELINE", "(MAGLEV", "(TURBOFAN",
+		"system / TrustedWeakFixedArray", "system / AtomRegExpData", "system / IrRegExpData",
+	} {
+		if len(code) >= len(start) && string(code[:len(start)]) == start {
+			return true
+		}
+	}
+	return false
+}
+
 // isScope recognises the environments of JavaScriptCore, which Bun writes as code.
 func isScope(name string) bool {
 	return name == "JSLexicalEnvironment" || name == "JSModuleEnvironment"
@@ -160,6 +175,8 @@ func internalEdgeName(name string) string {
 		return "(bound this)"
 	case "bound_function":
 		return "(bound function)"
+	case "cppgc_object":
+		return "(internal)"
 	case "parameters_and_registers":
 		return "(local variable)"
 	}

@@ -43,11 +43,11 @@ func newReading(g *snapshot.Graph, t *Table) reading {
 func namesInCode(g *snapshot.Graph) column.Bits {
 	names := column.NewBits(g.Strings.Len())
 	for n, t := range g.Types {
-		if t != snapshot.Code || g.Strings.HasPrefix(g.Names[n], "system / Feedback") {
-			continue // an inline cache remembers keys too
+		if t != snapshot.Code || learnsAtRunTime(g.Strings.Raw(g.Names[n])) {
+			continue
 		}
 		for e, link := range g.Edges(snapshot.Node(n)) {
-			if g.Types[link.To()] == snapshot.String && !isScriptText(g, e) {
+			if g.Types[link.To()] == snapshot.String && link.Type() != snapshot.WeakEdge && !isScriptText(g, e) {
 				names.Add(uint32(g.Names[link.To()]))
 			}
 		}
