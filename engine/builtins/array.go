@@ -68,8 +68,6 @@ func arrayOf(vm *VM, iterable Value) Value {
 	return array
 }
 
-func createElement(vm *VM, o Value, i int, v Value) { vm.Define(o, vm.IntKey(i), v, 0) }
-
 func setLength(vm *VM, o Value, length int) {
 	if _, ok := dense(vm, o, length); !ok {
 		vm.Set(o, vm.Names.Length, js.Int(length))
@@ -126,7 +124,7 @@ func newArray(vm *VM, args Args) Value {
 func arrayOfArguments(vm *VM, args Args) Value {
 	array := constructArray(vm, args.This(), args.Len())
 	for i, v := range args.From(0) {
-		createElement(vm, array, i, v)
+		vm.CreateElement(array, i, v)
 	}
 	setLength(vm, array, args.Len())
 	return array
@@ -150,7 +148,7 @@ func arrayFrom(vm *VM, args Args) Value {
 			if vm.CheckInterrupt(); mapped {
 				v = vm.Callback(args.At(1), args.At(2), v, js.Int(i))
 			}
-			createElement(vm, array.Get(), i, v)
+			vm.CreateElement(array.Get(), i, v)
 		}
 		setLength(vm, array.Get(), length)
 		return array.Get()
@@ -163,7 +161,7 @@ func arrayFrom(vm *VM, args Args) Value {
 		if mapped {
 			v = vm.Callback(args.At(1), args.At(2), v, js.Int(length))
 		}
-		createElement(vm, array.Get(), length, v)
+		vm.CreateElement(array.Get(), length, v)
 		length++
 		return true
 	})
@@ -176,7 +174,7 @@ func (s sequence) arrayMap(vm *VM, args Args) Value {
 	array := vm.Hold(constructArray(vm, arraySpecies(vm, w.object.Get()), w.length))
 	for i := range w.length {
 		if result, ok := w.visit(vm, i); ok {
-			createElement(vm, array.Get(), i, result)
+			vm.CreateElement(array.Get(), i, result)
 		}
 	}
 	return array.Get()
@@ -191,7 +189,7 @@ func (w *walk) filterInto(vm *VM, target Value) Value {
 	array, length := vm.Hold(target), 0
 	for i := range w.length {
 		if result, ok := w.visit(vm, i); ok && vm.ToBoolean(result) {
-			createElement(vm, array.Get(), length, w.item.Get())
+			vm.CreateElement(array.Get(), length, w.item.Get())
 			length++
 		}
 	}
@@ -225,7 +223,7 @@ func appendFlat(vm *VM, target Value, at int, v Value, depth int) int {
 	if depth > 0 && vm.IsArray(v) {
 		return flatten(vm, target, at, v, vm.LengthOf(v), depth-1)
 	}
-	createElement(vm, target, at, v)
+	vm.CreateElement(target, at, v)
 	return at + 1
 }
 
@@ -244,7 +242,7 @@ func flatten(vm *VM, target Value, at int, source Value, length, depth int) int 
 func copyElements(vm *VM, target Value, to int, source Value, from, count int) {
 	for i := range count {
 		if v, ok := element(vm, source, from+i); ok {
-			createElement(vm, target, to+i, v)
+			vm.CreateElement(target, to+i, v)
 		}
 	}
 }
@@ -261,7 +259,7 @@ func arrayConcat(vm *VM, args Args) Value {
 	for _, v := range append([]Value{o}, args.From(0)...) {
 		if !isSpreadable(vm, v) {
 			checkGrowth(vm, length+1)
-			createElement(vm, array, length, v)
+			vm.CreateElement(array, length, v)
 			length++
 			continue
 		}
@@ -473,7 +471,7 @@ func tabulate(vm *VM, length int, item func(i int) Value) Value {
 	array := newPlainArray(vm, length)
 	for i := range length {
 		vm.CheckInterrupt()
-		createElement(vm, array, i, item(i))
+		vm.CreateElement(array, i, item(i))
 	}
 	return array
 }

@@ -12,6 +12,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/heapscope/heapscope/engine/date"
 	js "github.com/heapscope/heapscope/engine/vm"
 )
 
@@ -82,6 +83,7 @@ type Options struct {
 type library struct {
 	Options
 	random  *rand.Rand
+	zone    *date.Zone
 	spare   []*js.Builder
 	joining []Value // the arrays that join is inside, which their calls pin
 	regExps
@@ -97,7 +99,7 @@ func Install(vm *VM, options Options) error {
 	if options.Zone == nil {
 		options.Zone = time.Local
 	}
-	l := &library{Options: options, collators: collators{}, random: rand.New(rand.NewPCG(options.Seed, 0))}
+	l := &library{Options: options, zone: date.NewZone(options.Zone), collators: collators{}, random: rand.New(rand.NewPCG(options.Seed, 0))}
 	return vm.Protect(func() {
 		for _, install := range []func(*VM){
 			l.installObject, installFunction, l.installArray, installNumber, installBoolean, l.installString,
@@ -267,17 +269,44 @@ func (l *library) builder() *js.Builder {
 }
 
 func (l *library) finish(vm *VM, b *js.Builder) Value {
-	const maxKept = 1 << 20
 	s := vm.NewString(b.Text())
+	l.release(b)
+	return s
+}
+
+func (l *library) release(b *js.Builder) {
+	const maxKept = 1 << 20
 	if b.Len() <= maxKept {
 		b.Reset()
 		l.spare = append(l.spare, b)
 	}
-	return s
+}
+
+// checkLength stops a string that is being built from growing beyond what the engine could hold.
+func checkLength(vm *VM, length int) {
+	vm.CheckStringLength(length)
+	vm.CheckScratch(length)
 }
 
 // write appends a string, and throws if the result is too long for one.
-func write(vm *VM, b *js.Builder, s Value) {
-	vm.CheckStringLength(b.Len() + s.Len())
-	b.WriteText(vm.Text(s))
+func write(vm *VM, b *js.Builder, s Value) { writeRange(vm, b, s, 0, s.Len()) }
+
+func writeRange(vm *VM, b *js.Builder, s Value, start, end int) {
+	const surelyFits = 1 << 16
+	if length := b.Len() + end - start; length > surelyFits {
+		checkLength(vm, length)
+	}
+	if chars, ok := js.Latin1(s); ok {
+		b.WriteLatin1(chars[start:end])
+	} else {
+		b.WriteText(vm.Text(s).Slice(start, end))
+	}
+}
+
+// gather is append for a list in Go's memory whose length is up to the script.
+func gather(vm *VM, list []Value, v Value) []Value {
+	if len(list) == cap(list) {
+		vm.CheckListLength(len(list))
+	}
+	return append(list, v)
 }

@@ -9,10 +9,10 @@ import (
 )
 
 func (l *library) installDate(vm *VM) {
-	prototype := newPrototype(vm, DatePrototype, js.ObjectPrototype, "")
+	prototype, utc := newPrototype(vm, DatePrototype, js.ObjectPrototype, ""), date.NewZone(time.UTC)
 	defineMethods(vm, defineClass(vm, "Date", 7, DatePrototype, l.newDate), []method{
 		{"now", 0, func(*VM, Args) Value { return js.Number(date.Clip(l.Now())) }},
-		{"parse", 1, func(vm *VM, args Args) Value { return js.Number(date.Parse(goString(vm, args.At(0)), l.Zone)) }},
+		{"parse", 1, func(vm *VM, args Args) Value { return js.Number(date.Parse(goString(vm, args.At(0)), l.zone)) }},
 		{"UTC", 7, func(vm *VM, args Args) Value { return js.Number(date.Clip(timeOfArguments(vm, args))) }},
 	})
 	getTime := func(vm *VM, args Args) Value { return js.Number(thisTime(vm, args)) }
@@ -20,26 +20,26 @@ func (l *library) installDate(vm *VM) {
 		{"getTime", 0, getTime},
 		{"valueOf", 0, getTime},
 		{"setTime", 1, func(vm *VM, args Args) Value { thisTime(vm, args); return setTime(vm, args, vm.ToNumber(args.At(0))) }},
-		{"getTimezoneOffset", 0, dateGetter(time.UTC, func(t float64) float64 { return (0 - date.Offset(t, l.Zone)) / 60000 })},
-		{"getYear", 0, dateGetter(l.Zone, func(t float64) float64 { return date.Split(t)[date.Year] - 1900 })},
-		{"setYear", 1, dateSetter(l.Zone, date.Year, 1, fullYear)},
-		{"toString", 0, dateFormatter(l.Zone, date.String)},
-		{"toDateString", 0, dateFormatter(l.Zone, date.DateString)},
-		{"toTimeString", 0, dateFormatter(l.Zone, date.TimeString)},
-		{"toUTCString", 0, dateFormatter(time.UTC, date.UTCString)},
-		{"toLocaleString", 0, dateFormatter(l.Zone, date.LocaleString)},
-		{"toLocaleDateString", 0, dateFormatter(l.Zone, date.LocaleDateString)},
-		{"toLocaleTimeString", 0, dateFormatter(l.Zone, date.LocaleTimeString)},
+		{"getTimezoneOffset", 0, dateGetter(utc, func(t float64) float64 { return (0 - date.Offset(t, l.zone)) / 60000 })},
+		{"getYear", 0, dateGetter(l.zone, func(t float64) float64 { return date.Split(t)[date.Year] - 1900 })},
+		{"setYear", 1, dateSetter(l.zone, date.Year, 1, fullYear)},
+		{"toString", 0, dateFormatter(l.zone, date.String)},
+		{"toDateString", 0, dateFormatter(l.zone, date.DateString)},
+		{"toTimeString", 0, dateFormatter(l.zone, date.TimeString)},
+		{"toUTCString", 0, dateFormatter(utc, date.UTCString)},
+		{"toLocaleString", 0, dateFormatter(l.zone, date.LocaleString)},
+		{"toLocaleDateString", 0, dateFormatter(l.zone, date.LocaleDateString)},
+		{"toLocaleTimeString", 0, dateFormatter(l.zone, date.LocaleTimeString)},
 		{"toISOString", 0, dateToISOString},
 		{"toJSON", 1, dateToJSON},
 	})
 	defineAlias(vm, prototype, vm.Key("toGMTString"), "toUTCString")
-	defineDateFields(vm, prototype, "", l.Zone)
-	defineDateFields(vm, prototype, "UTC", time.UTC)
+	defineDateFields(vm, prototype, "", l.zone)
+	defineDateFields(vm, prototype, "UTC", utc)
 	defineToPrimitive(vm, prototype, dateToPrimitive)
 }
 
-func defineDateFields(vm *VM, prototype Value, infix string, zone *time.Location) {
+func defineDateFields(vm *VM, prototype Value, infix string, zone *date.Zone) {
 	for field, name := range []string{"FullYear", "Month", "Date", "Hours", "Minutes", "Seconds", "Milliseconds"} {
 		// A setter also takes the later fields of the day, or of the time of day.
 		count := date.Millisecond - field + 1
@@ -60,16 +60,16 @@ func (l *library) newDate(vm *VM, args Args) Value {
 	var t float64
 	switch v := args.At(0); {
 	case args.NewTarget() == undefined:
-		return vm.String(date.Format(l.Now(), date.String, l.Zone))
+		return vm.String(date.Format(l.Now(), date.String, l.zone))
 	case args.Len() == 0:
 		t = l.Now()
 	case args.Len() > 1:
-		t = date.FromLocal(timeOfArguments(vm, args), l.Zone)
+		t = date.FromLocal(timeOfArguments(vm, args), l.zone)
 	case v.Is(js.KindDate):
 		t = v.Internal(0).Float()
 	default:
 		if v = vm.ToPrimitive(v, js.HintDefault); v.IsString() {
-			t = date.Parse(vm.GoString(v), l.Zone)
+			t = date.Parse(vm.GoString(v), l.zone)
 		} else {
 			t = vm.ToNumber(v)
 		}
@@ -109,7 +109,7 @@ func setTime(vm *VM, args Args, t float64) Value {
 }
 
 // dateGetter makes a method that reads a valid date as the zone's clocks show it.
-func dateGetter(zone *time.Location, read func(local float64) float64) js.Native {
+func dateGetter(zone *date.Zone, read func(local float64) float64) js.Native {
 	return func(vm *VM, args Args) Value {
 		t := thisTime(vm, args)
 		if math.IsNaN(t) {
@@ -120,7 +120,7 @@ func dateGetter(zone *time.Location, read func(local float64) float64) js.Native
 }
 
 // dateSetter makes a method that sets up to count fields.
-func dateSetter(zone *time.Location, first, count int, convert func(float64) float64) js.Native {
+func dateSetter(zone *date.Zone, first, count int, convert func(float64) float64) js.Native {
 	return func(vm *VM, args Args) Value {
 		t, fields := thisTime(vm, args), date.Split(0)
 		if !math.IsNaN(t) {
@@ -136,7 +136,7 @@ func dateSetter(zone *time.Location, first, count int, convert func(float64) flo
 	}
 }
 
-func dateFormatter(zone *time.Location, layout string) js.Native {
+func dateFormatter(zone *date.Zone, layout string) js.Native {
 	return func(vm *VM, args Args) Value { return vm.String(date.Format(thisTime(vm, args), layout, zone)) }
 }
 

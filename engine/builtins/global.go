@@ -44,7 +44,7 @@ func encodeURI(unescaped string) js.Native {
 		}
 		out := make([]byte, 0, text.Len()+16)
 		for _, c := range []byte(text.String()) {
-			if isAlphanumeric(rune(c)) || strings.IndexByte(unescaped, c) >= 0 {
+			if checkLength(vm, len(out)); isAlphanumeric(rune(c)) || strings.IndexByte(unescaped, c) >= 0 {
 				out = append(out, c)
 			} else {
 				out = append(out, '%', hex[c>>4], hex[c&15])
@@ -105,6 +105,7 @@ func escape(vm *VM, args Args) Value {
 	text := vm.Text(vm.ToString(args.At(0)))
 	var out []byte
 	for i := range text.Len() {
+		checkLength(vm, len(out))
 		switch c := rune(text.At(i)); {
 		case isAlphanumeric(c) || strings.ContainsRune("@*_+-./", c):
 			out = append(out, byte(c))

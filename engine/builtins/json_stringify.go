@@ -129,7 +129,7 @@ func (w *jsonWriter) leave(members int, bracket uint16) {
 
 // startMember writes what comes before a member that follows so many others.
 func (w *jsonWriter) startMember(others int) {
-	w.vm.CheckStringLength(w.out.Len())
+	checkLength(w.vm, w.out.Len())
 	if others > 0 {
 		w.out.WriteUnit(',')
 	}
@@ -179,6 +179,7 @@ func (w *jsonWriter) quote(s Value) {
 	text := w.vm.Text(s)
 	w.out.WriteUnit('"')
 	for {
+		checkLength(w.vm, w.out.Len())
 		plain := plainPrefix(text.Latin1) + plainPrefix(text.Wide)
 		if w.out.WriteText(text.Slice(0, plain)); plain == text.Len() {
 			break

@@ -95,10 +95,12 @@ func (r *regExps) find(vm *VM, p *pattern, s Value, start int) []int {
 	}
 	var match []int
 	var err error
-	if text := vm.Text(s); text.Wide != nil {
-		match, err = regex.Find(&r.matcher, p.compile(vm), text.Wide, start)
-	} else {
+	if chars, ok := js.Latin1(s); ok {
+		match, err = regex.Find(&r.matcher, p.compile(vm), chars, start)
+	} else if text := vm.Text(s); text.Wide == nil {
 		match, err = regex.Find(&r.matcher, p.compile(vm), text.Latin1, start)
+	} else {
+		match, err = regex.Find(&r.matcher, p.compile(vm), text.Wide, start)
 	}
 	if err != nil {
 		panic(vm.RangeError("%v", err))
@@ -110,17 +112,12 @@ func (r *regExps) find(vm *VM, p *pattern, s Value, start int) []int {
 	return match
 }
 
-// findAll returns the groups of every match, one after another.
-func (r *regExps) findAll(vm *VM, p *pattern, s Value, matches []int) []int {
-	for match := r.find(vm, p, s, 0); match != nil; {
-		matches = append(matches, match...)
-		next := match[1]
-		if match[0] == next {
-			next = advance(vm.Text(s), next, p.has(regex.Unicode))
-		}
-		match = r.find(vm, p, s, next)
+// after returns where to look for the match that follows one.
+func (p *pattern) after(vm *VM, s Value, match []int) int {
+	if match[0] == match[1] {
+		return advance(vm.Text(s), match[1], p.has(regex.Unicode))
 	}
-	return matches
+	return match[1]
 }
 
 // advance is AdvanceStringIndex.

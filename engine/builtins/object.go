@@ -100,27 +100,11 @@ func setPrototype(vm *VM, v, prototype Value) {
 	}
 }
 
-// eachEnumerable reads the own enumerable properties of o, those with symbols for keys only if asked.
-func eachEnumerable(vm *VM, o Value, symbols bool, visit func(Key, Value)) {
-	isProxy := o.Is(js.KindProxy) || o.Is(js.KindCallableProxy)
-	for _, k := range vm.OwnKeys(o) {
-		if !symbols && k.IsSymbol() {
-			continue
-		}
-		if d, _ := vm.GetOwnProperty(o, k); d.Enumerable() {
-			if isProxy || d.IsAccessor() {
-				d.Value = vm.Get(o, k)
-			}
-			visit(k, d.Value)
-		}
-	}
-}
-
 func objectAssign(vm *VM, args Args) Value {
 	target := vm.ToObject(args.At(0))
 	for _, source := range args.From(1) {
 		if !source.IsNullish() {
-			eachEnumerable(vm, vm.ToObject(source), true, func(k Key, v Value) { vm.Set(target, k, v) })
+			vm.EachEnumerable(vm.ToObject(source), true, nil, func(k Key, v Value) { vm.Set(target, k, v) })
 		}
 	}
 	return target
@@ -129,7 +113,7 @@ func objectAssign(vm *VM, args Args) Value {
 func listProperties(item func(*VM, Key, Value) Value) js.Native {
 	return func(vm *VM, args Args) Value {
 		items := make([]Value, 0, 16)
-		eachEnumerable(vm, vm.ToObject(args.At(0)), false, func(k Key, v Value) { items = append(items, item(vm, k, v)) })
+		vm.EachEnumerable(vm.ToObject(args.At(0)), false, nil, func(k Key, v Value) { items = append(items, item(vm, k, v)) })
 		return vm.NewArray(items...)
 	}
 }
@@ -165,7 +149,7 @@ func objectCreate(vm *VM, args Args) Value {
 func defineProperties(vm *VM, o, descriptions Value) Value {
 	var keys []Key
 	var descriptors []js.Descriptor
-	eachEnumerable(vm, vm.ToObject(descriptions), true, func(k Key, v Value) {
+	vm.EachEnumerable(vm.ToObject(descriptions), true, nil, func(k Key, v Value) {
 		keys, descriptors = append(keys, k), append(descriptors, toDescriptor(vm, v))
 	})
 	for i, k := range keys {

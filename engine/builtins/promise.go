@@ -186,7 +186,7 @@ func elementHandler(vm *VM, tally Value, t treatment, settle Value, status, prop
 			vm.Define(v, vm.Key("status"), constant(vm, status), 0)
 			vm.Define(v, vm.Key(property), args.At(0), 0)
 		}
-		if createElement(vm, values, i, v); adjustTally(tally, -1) > 0 {
+		if vm.CreateElement(values, i, v); adjustTally(tally, -1) > 0 {
 			return undefined
 		}
 		if tally.Slot(tallyIsErrors) == js.True {

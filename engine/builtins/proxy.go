@@ -12,18 +12,31 @@ const (
 	proxyHandler
 )
 
+// proxies has the internal methods of a proxy, and the keys of their traps.
+type proxies struct {
+	getPrototypeOfKey, setPrototypeOfKey, isExtensibleKey, preventExtensionsKey, getOwnPropertyDescriptorKey Key
+	definePropertyKey, hasKey, deletePropertyKey, getKey, setKey, ownKeysKey, applyKey, constructKey         Key
+}
+
 func installProxy(vm *VM) {
+	p := &proxies{
+		getPrototypeOfKey: vm.Key("getPrototypeOf"), setPrototypeOfKey: vm.Key("setPrototypeOf"), isExtensibleKey: vm.Key("isExtensible"),
+		preventExtensionsKey: vm.Key("preventExtensions"), getOwnPropertyDescriptorKey: vm.Key("getOwnPropertyDescriptor"), definePropertyKey: vm.Key("defineProperty"),
+		hasKey: vm.Key("has"), deletePropertyKey: vm.Key("deleteProperty"), getKey: vm.Key("get"),
+		setKey: vm.Key("set"), ownKeysKey: vm.Key("ownKeys"), applyKey: vm.Key("apply"),
+		constructKey: vm.Key("construct"),
+	}
 	constructor := vm.NewConstructor("Proxy", 2, undefined, func(vm *VM, args Args) Value {
 		requireNew(vm, args)
 		return newProxy(vm, args)
 	})
 	defineMethods(vm, defineGlobal(vm, "Proxy", constructor), []method{{"revocable", 2, proxyRevocable}})
 	exotic := &js.Exotic{
-		GetOwnProperty: proxyGetOwnProperty, DefineOwnProperty: proxyDefineProperty, Delete: proxyDelete,
-		Has: proxyHas, Get: proxyGet, Set: proxySet, OwnKeys: proxyOwnKeys,
-		GetPrototypeOf: proxyGetPrototypeOf, SetPrototypeOf: proxySetPrototypeOf,
-		IsExtensible: proxyIsExtensible, PreventExtensions: proxyPreventExtensions,
-		Call: proxyApply, Construct: proxyConstruct,
+		GetOwnProperty: p.getOwnProperty, DefineOwnProperty: p.defineProperty, Delete: p.delete,
+		Has: p.has, Get: p.get, Set: p.set, OwnKeys: p.ownKeys,
+		GetPrototypeOf: p.getPrototypeOf, SetPrototypeOf: p.setPrototypeOf,
+		IsExtensible: p.isExtensible, PreventExtensions: p.preventExtensions,
+		Call: p.apply, Construct: p.construct,
 	}
 	vm.SetExotic(js.KindProxy, exotic)
 	vm.SetExotic(js.KindCallableProxy, exotic)
@@ -57,19 +70,19 @@ func proxyRevocable(vm *VM, args Args) Value {
 // A trap is one operation on a proxy. Its function is undefined if the handler has none.
 type trap struct {
 	vm                        *VM
-	name                      string
+	name                      Key
 	function, handler, target Value
 }
 
 // findTrap descends a level, as proxies can be stacked without end. The caller defers vm.Ascend.
-func findTrap(vm *VM, proxy Value, name string) trap {
+func findTrap(vm *VM, proxy Value, name Key) trap {
 	vm.Descend()
 	vm.Use(proxy)
 	t := trap{vm, name, undefined, proxy.Internal(proxyHandler), proxy.Internal(proxyTarget)}
 	if t.handler == null {
-		panic(vm.TypeError("Cannot perform '%s' on a proxy that has been revoked", name))
+		panic(vm.TypeError("Cannot perform '%s' on a proxy that has been revoked", vm.KeyString(name)))
 	}
-	t.function = vm.GetMethod(t.handler, vm.Key(name))
+	t.function = vm.GetMethod(t.handler, name)
 	return t
 }
 
@@ -80,7 +93,7 @@ func (t *trap) ask(args ...Value) bool { return t.vm.ToBoolean(t.call(args...)) 
 // require throws if the trap's result breaks an invariant.
 func (t *trap) require(holds bool, problem string) {
 	if !holds {
-		panic(t.vm.TypeError("'%s' on proxy: %s", t.name, problem))
+		panic(t.vm.TypeError("'%s' on proxy: %s", t.vm.KeyString(t.name), problem))
 	}
 }
 
@@ -112,8 +125,8 @@ func (t *trap) mayHave(k Key, d, current js.Descriptor, exists, extensible bool)
 	}
 }
 
-func proxyGetPrototypeOf(vm *VM, proxy Value) Value {
-	t := findTrap(vm, proxy, "getPrototypeOf")
+func (p *proxies) getPrototypeOf(vm *VM, proxy Value) Value {
+	t := findTrap(vm, proxy, p.getPrototypeOfKey)
 	defer vm.Ascend()
 	if t.function == undefined {
 		return vm.GetPrototypeOf(t.target)
@@ -125,8 +138,8 @@ func proxyGetPrototypeOf(vm *VM, proxy Value) Value {
 	return prototype
 }
 
-func proxySetPrototypeOf(vm *VM, proxy, prototype Value) bool {
-	t := findTrap(vm, proxy, "setPrototypeOf")
+func (p *proxies) setPrototypeOf(vm *VM, proxy, prototype Value) bool {
+	t := findTrap(vm, proxy, p.setPrototypeOfKey)
 	defer vm.Ascend()
 	if t.function == undefined {
 		return vm.SetPrototypeOf(t.target, prototype)
@@ -137,8 +150,8 @@ func proxySetPrototypeOf(vm *VM, proxy, prototype Value) bool {
 	return done
 }
 
-func proxyIsExtensible(vm *VM, proxy Value) bool {
-	t := findTrap(vm, proxy, "isExtensible")
+func (p *proxies) isExtensible(vm *VM, proxy Value) bool {
+	t := findTrap(vm, proxy, p.isExtensibleKey)
 	defer vm.Ascend()
 	if t.function == undefined {
 		return vm.IsExtensible(t.target)
@@ -148,8 +161,8 @@ func proxyIsExtensible(vm *VM, proxy Value) bool {
 	return extensible
 }
 
-func proxyPreventExtensions(vm *VM, proxy Value) bool {
-	t := findTrap(vm, proxy, "preventExtensions")
+func (p *proxies) preventExtensions(vm *VM, proxy Value) bool {
+	t := findTrap(vm, proxy, p.preventExtensionsKey)
 	defer vm.Ascend()
 	if t.function == undefined {
 		return vm.PreventExtensions(t.target)
@@ -159,8 +172,8 @@ func proxyPreventExtensions(vm *VM, proxy Value) bool {
 	return done
 }
 
-func proxyGetOwnProperty(vm *VM, proxy Value, k Key) (js.Descriptor, bool) {
-	t := findTrap(vm, proxy, "getOwnPropertyDescriptor")
+func (p *proxies) getOwnProperty(vm *VM, proxy Value, k Key) (js.Descriptor, bool) {
+	t := findTrap(vm, proxy, p.getOwnPropertyDescriptorKey)
 	defer vm.Ascend()
 	if t.function == undefined {
 		return vm.GetOwnProperty(t.target, k)
@@ -182,8 +195,8 @@ func proxyGetOwnProperty(vm *VM, proxy Value, k Key) (js.Descriptor, bool) {
 	return d, true
 }
 
-func proxyDefineProperty(vm *VM, proxy Value, k Key, d js.Descriptor) bool {
-	t := findTrap(vm, proxy, "defineProperty")
+func (p *proxies) defineProperty(vm *VM, proxy Value, k Key, d js.Descriptor) bool {
+	t := findTrap(vm, proxy, p.definePropertyKey)
 	defer vm.Ascend()
 	if t.function == undefined {
 		return vm.DefineOwnProperty(t.target, k, d)
@@ -214,8 +227,8 @@ func fromPartialDescriptor(vm *VM, d js.Descriptor) Value {
 	return o
 }
 
-func proxyHas(vm *VM, proxy Value, k Key) bool {
-	t := findTrap(vm, proxy, "has")
+func (p *proxies) has(vm *VM, proxy Value, k Key) bool {
+	t := findTrap(vm, proxy, p.hasKey)
 	defer vm.Ascend()
 	if t.function == undefined {
 		return vm.Has(t.target, k)
@@ -227,8 +240,8 @@ func proxyHas(vm *VM, proxy Value, k Key) bool {
 	return has
 }
 
-func proxyDelete(vm *VM, proxy Value, k Key) bool {
-	t := findTrap(vm, proxy, "deleteProperty")
+func (p *proxies) delete(vm *VM, proxy Value, k Key) bool {
+	t := findTrap(vm, proxy, p.deletePropertyKey)
 	defer vm.Ascend()
 	if t.function == undefined {
 		return vm.Delete(t.target, k)
@@ -240,13 +253,16 @@ func proxyDelete(vm *VM, proxy Value, k Key) bool {
 	return done
 }
 
-func proxyGet(vm *VM, proxy Value, k Key, receiver Value) Value {
-	t := findTrap(vm, proxy, "get")
+func (p *proxies) get(vm *VM, proxy Value, k Key, receiver Value) Value {
+	t := findTrap(vm, proxy, p.getKey)
 	defer vm.Ascend()
 	if t.function == undefined {
 		return vm.GetWithReceiver(t.target, k, receiver)
 	}
 	v := t.call(t.target, vm.KeyValue(k), receiver)
+	if vm.IsConfigurable(t.target, k) {
+		return v
+	}
 	if d, ok := vm.GetOwnProperty(t.target, k); ok && !d.Configurable() && !d.Writable() && d.Getter == undefined {
 		t.requireFor(k, vm.SameValue(v, d.Value),
 			"property '%s' is read-only and non-configurable on the proxy target but the proxy did not return its actual value")
@@ -254,14 +270,14 @@ func proxyGet(vm *VM, proxy Value, k Key, receiver Value) Value {
 	return v
 }
 
-func proxySet(vm *VM, proxy Value, k Key, v, receiver Value) bool {
-	t := findTrap(vm, proxy, "set")
+func (p *proxies) set(vm *VM, proxy Value, k Key, v, receiver Value) bool {
+	t := findTrap(vm, proxy, p.setKey)
 	defer vm.Ascend()
 	if t.function == undefined {
 		return vm.SetWithReceiver(t.target, k, v, receiver)
 	}
-	if !t.ask(t.target, vm.KeyValue(k), v, receiver) {
-		return false
+	if done := t.ask(t.target, vm.KeyValue(k), v, receiver); !done || vm.IsConfigurable(t.target, k) {
+		return done
 	}
 	if d, ok := vm.GetOwnProperty(t.target, k); ok && !d.Configurable() && !d.Writable() && d.Setter == undefined {
 		t.requireFor(k, d.IsData() && vm.SameValue(v, d.Value),
@@ -270,8 +286,8 @@ func proxySet(vm *VM, proxy Value, k Key, v, receiver Value) bool {
 	return true
 }
 
-func proxyOwnKeys(vm *VM, proxy Value) []Key {
-	t := findTrap(vm, proxy, "ownKeys")
+func (p *proxies) ownKeys(vm *VM, proxy Value) []Key {
+	t := findTrap(vm, proxy, p.ownKeysKey)
 	defer vm.Ascend()
 	if t.function == undefined {
 		return vm.OwnKeys(t.target)
@@ -300,8 +316,8 @@ func proxyOwnKeys(vm *VM, proxy Value) []Key {
 	return keys
 }
 
-func proxyApply(vm *VM, proxy, this Value, args []Value) Value {
-	t := findTrap(vm, proxy, "apply")
+func (p *proxies) apply(vm *VM, proxy, this Value, args []Value) Value {
+	t := findTrap(vm, proxy, p.applyKey)
 	defer vm.Ascend()
 	if t.function == undefined {
 		return vm.Callback(t.target, this, args...)
@@ -309,8 +325,8 @@ func proxyApply(vm *VM, proxy, this Value, args []Value) Value {
 	return vm.Callback(t.function, t.handler, t.target, this, vm.NewArray(args...))
 }
 
-func proxyConstruct(vm *VM, proxy, newTarget Value, args []Value) Value {
-	t := findTrap(vm, proxy, "construct")
+func (p *proxies) construct(vm *VM, proxy, newTarget Value, args []Value) Value {
+	t := findTrap(vm, proxy, p.constructKey)
 	defer vm.Ascend()
 	if t.function == undefined {
 		return vm.ConstructCallback(t.target, newTarget, args...)

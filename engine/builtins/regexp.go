@@ -115,7 +115,7 @@ func parseFlags(vm *VM, text Value) regex.Flags {
 }
 
 func hasFlag(vm *VM, flags Value, letter byte) bool {
-	return indexOf(vm.Text(flags), js.Text{Latin1: []byte{letter}}, 0) >= 0
+	return indexOf(vm, flags, vm.Character(uint16(letter)), 0) >= 0
 }
 
 func isRegExp(vm *VM, v Value) bool {

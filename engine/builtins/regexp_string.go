@@ -30,15 +30,15 @@ func (l *library) nextResult(vm *VM, rx, s Value, unicode bool) (result, matched
 
 func (l *library) regExpMatch(vm *VM, args Args) Value {
 	rx, s := thisObject(vm, args), vm.ToString(args.At(0))
-	var all []Value
+	all := make([]Value, 0, 16)
 	if isPlainRegExp(vm, rx) {
 		p := patternOf(vm, rx)
 		if !p.has(regex.Global) {
 			return l.execBuiltin(vm, rx, s)
 		}
 		setLastIndex(vm, rx, 0)
-		for matches := l.findAll(vm, p, s, make([]int, 0, 32)); len(matches) > 0; matches = matches[2*p.compiled.Groups:] {
-			all = appendGroups(vm, all, s, matches[:2])
+		for match := l.find(vm, p, s, 0); match != nil; match = l.find(vm, p, s, p.after(vm, s, match)) {
+			all = gather(vm, all, vm.Substring(s, match[0], match[1]))
 		}
 	} else {
 		flags := flagsOf(vm, rx)
@@ -50,10 +50,10 @@ func (l *library) regExpMatch(vm *VM, args Args) Value {
 			if result == null {
 				break
 			}
-			all = append(all, matched)
+			all = gather(vm, all, matched)
 		}
 	}
-	if all == nil {
+	if len(all) == 0 {
 		return null
 	}
 	return vm.NewArray(all...)
@@ -102,23 +102,25 @@ func (l *library) regExpReplace(vm *VM, args Args) Value {
 		l.replaceResults(vm, &r, rx, s)
 		return l.finishReplacement(vm, &r)
 	}
-	p, matches := patternOf(vm, rx), make([]int, 0, 32)
+	// The standard finds all matches before it replaces any, but no script can tell.
+	var match []int
+	p := patternOf(vm, rx)
 	if p.has(regex.Global) {
 		setLastIndex(vm, rx, 0)
-		matches = l.findAll(vm, p, s, matches)
+		match = l.find(vm, p, s, 0)
 	} else {
-		_, match := l.match(vm, rx, s)
-		matches = append(matches, match...)
+		_, match = l.match(vm, rx, s)
 	}
-	for groups := make([]Value, 0, 16); len(matches) > 0; matches = matches[2*p.compiled.Groups:] {
-		match, named := matches[:2*p.compiled.Groups], undefined
+	for groups := make([]Value, 0, 16); match != nil; {
+		named, next := undefined, p.after(vm, r.subject.Get(), match)
 		if !r.literal {
 			groups = appendGroups(vm, groups[:0], r.subject.Get(), match)
 			named = namedGroups(vm, p, groups)
-			l.lastMatch = append(l.lastMatch[:0], match...) // a function may read RegExp.$1
-			vm.SetIntrinsic(lastSubject, r.subject.Get())
 		}
-		l.replace(vm, &r, match[0], match[1], groups, named)
+		if l.replace(vm, &r, match[0], match[1], groups, named); !p.has(regex.Global) {
+			break
+		}
+		match = l.find(vm, p, r.subject.Get(), next)
 	}
 	return l.finishReplacement(vm, &r)
 }
@@ -144,10 +146,10 @@ func (l *library) replaceResults(vm *VM, r *replacement, rx, s Value) {
 		start := clampedIndex(vm, vm.Get(result, vm.Names.Index), r.subject.Get().Len(), 0)
 		for n := 1; n < count; n++ {
 			group := vm.GetIndex(result, n)
-			if vm.CheckInterrupt(); group != undefined {
+			if group != undefined {
 				group = vm.ToString(group)
 			}
-			groups = append(groups, group)
+			groups = gather(vm, groups, group)
 		}
 		l.replace(vm, r, start, start+groups[0].Len(), groups, vm.Get(result, vm.Names.Groups))
 	}
@@ -205,8 +207,7 @@ func (l *library) regExpSplit(vm *VM, args Args) Value {
 				end := min(lastIndex(vm, splitter), s.Len())
 				var captures []Value
 				for i, count := 1, vm.LengthOf(result); i < count; i++ {
-					vm.CheckInterrupt()
-					captures = append(captures, vm.GetIndex(result, i))
+					captures = gather(vm, captures, vm.GetIndex(result, i))
 				}
 				return from, end, captures, true
 			}
@@ -234,7 +235,10 @@ func split(vm *VM, s Value, limit int, unicode bool, find separatorFinder) Value
 			from = advance(vm.Text(s), start, unicode)
 			continue
 		}
-		parts = append(append(parts, vm.Substring(s, partStart, max(start, partStart))), captures...)
+		parts = gather(vm, parts, vm.Substring(s, partStart, max(start, partStart)))
+		for _, capture := range captures {
+			parts = gather(vm, parts, capture)
+		}
 		partStart, from = end, end
 	}
 	parts = append(parts, vm.Substring(s, partStart, s.Len()))
@@ -247,6 +251,7 @@ func regExpEscape(vm *VM, args Args) Value {
 	}
 	var out []byte
 	for text, i := vm.Text(args.At(0)), 0; i < text.Len(); {
+		checkLength(vm, len(out))
 		c, size := codePointAt(text, i)
 		switch {
 		case strings.ContainsRune(`^$\.*+?()[]{}|/`, c):

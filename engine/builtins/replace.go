@@ -15,7 +15,7 @@ func (l *library) startReplacement(vm *VM, subject, with Value) replacement {
 	literal := false
 	if !with.IsCallable() {
 		with = vm.ToString(with)
-		literal = indexOf(vm.Text(with), js.TextOf("$"), 0) < 0
+		literal = indexOf(vm, with, vm.Character('$'), 0) < 0
 	}
 	return replacement{subject: vm.Hold(subject), with: vm.Hold(with), literal: literal}
 }
@@ -38,9 +38,9 @@ func (l *library) replace(vm *VM, r *replacement, start, end int, groups []Value
 	if r.out == nil {
 		r.out = l.builder()
 	}
-	subject := vm.Text(r.subject.Get())
-	r.out.WriteText(subject.Slice(r.copied, start))
+	writeRange(vm, r.out, r.subject.Get(), r.copied, start)
 	if r.copied = end; isTemplate {
+		subject := vm.Text(r.subject.Get())
 		expand(vm, r.out, vm.Text(with), subject.Slice(0, start), subject.Slice(min(end, subject.Len()), subject.Len()), groups, named)
 	} else {
 		write(vm, r.out, with)
@@ -52,7 +52,7 @@ func (l *library) finishReplacement(vm *VM, r *replacement) Value {
 	if r.out == nil {
 		return s
 	}
-	r.out.WriteText(vm.Text(s).Slice(min(r.copied, s.Len()), s.Len()))
+	writeRange(vm, r.out, s, min(r.copied, s.Len()), s.Len())
 	return l.finish(vm, r.out)
 }
 
@@ -69,7 +69,7 @@ func expand(vm *VM, out *js.Builder, template, before, after js.Text, groups []V
 			out.WriteUnit(template.At(i))
 			continue
 		}
-		vm.CheckStringLength(out.Len())
+		checkLength(vm, out.Len())
 		i++
 		group, size := int(at(i)-'0'), 1
 		if second := int(at(i+1) - '0'); group <= 9 && second <= 9 && 10*group+second < len(groups) {
@@ -87,8 +87,8 @@ func expand(vm *VM, out *js.Builder, template, before, after js.Text, groups []V
 			out.WriteText(after)
 		case c-'0' <= 9 && group > 0 && group < len(groups):
 			value, i = groups[group], i+size-1
-		case c == '<' && named != undefined && indexOf(template, js.TextOf(">"), i) >= 0:
-			end := indexOf(template, js.TextOf(">"), i)
+		case c == '<' && named != undefined && template.Index(js.TextOf(">"), i) >= 0:
+			end := template.Index(js.TextOf(">"), i)
 			value, i = vm.Get(named, vm.TextKey(template.Slice(i+1, end))), end
 		default:
 			out.WriteUnit('$')
@@ -111,7 +111,7 @@ func (l *library) stringReplace(all bool) js.Native {
 		r, length := l.startReplacement(vm, s, args.At(1)), part.Get().Len()
 		groups := make([]Value, 1, 4)
 		for from := 0; from == 0 || all; {
-			at := indexOf(vm.Text(r.subject.Get()), vm.Text(part.Get()), from)
+			at := indexOf(vm, r.subject.Get(), part.Get(), from)
 			if at < 0 {
 				break
 			}

@@ -1,6 +1,10 @@
 package builtins
 
-import js "github.com/heapscope/heapscope/engine/vm"
+import (
+	"slices"
+
+	js "github.com/heapscope/heapscope/engine/vm"
+)
 
 // A sequence is a family of objects with numbered elements. Its methods are those that arrays and typed
 // arrays have in common.
@@ -188,13 +192,17 @@ func (s sequence) iterator(mode int) js.Native {
 
 // search returns the first index of wanted among items, by ===, or -1.
 func search(vm *VM, items []Value, wanted Value) int {
-	byIdentity := !wanted.IsNumber() && !wanted.IsString() && !wanted.IsBigInt()
-	for i, v := range items {
-		if byIdentity && v == wanted || !byIdentity && vm.StrictEquals(wanted, v) {
-			return i
-		}
+	switch {
+	case wanted.IsInt():
+		// Most numbers have this one form, but a double may be whole too.
+		return slices.IndexFunc(items, func(v Value) bool { return v == wanted || !v.IsInt() && v.IsNumber() && v.Double() == wanted.Float() })
+	case wanted.IsString():
+		length := wanted.Len()
+		return slices.IndexFunc(items, func(v Value) bool { return v.IsString() && v.Len() == length && vm.StrictEquals(wanted, v) })
+	case wanted.IsNumber() || wanted.IsBigInt():
+		return slices.IndexFunc(items, func(v Value) bool { return vm.StrictEquals(wanted, v) })
 	}
-	return -1
+	return slices.Index(items, wanted)
 }
 
 func (s sequence) includes(vm *VM, args Args) Value {

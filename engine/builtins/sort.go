@@ -12,10 +12,10 @@ func arraySort(vm *VM, args Args) Value {
 	requireComparator(vm, args.At(0))
 	o, length := thisArrayLike(vm, args)
 	held := vm.Hold(o)
-	var values []Value
+	values := make([]Value, 0, min(length, 1<<16))
 	for i := range length {
 		if v, ok := element(vm, o, i); ok {
-			values = append(values, v)
+			values = gather(vm, values, v)
 		}
 	}
 	sortValues(vm, args, values)
@@ -37,9 +37,6 @@ func arraySort(vm *VM, args Args) Value {
 func arrayToSorted(vm *VM, args Args) Value {
 	requireComparator(vm, args.At(0))
 	o, length := thisArrayLike(vm, args)
-	if length > js.MaxIndex+1 {
-		panic(vm.RangeError("Invalid array length"))
-	}
 	values := elementsOf(vm, o, length)
 	sortValues(vm, args, values)
 	return vm.NewArray(values...)
@@ -47,7 +44,8 @@ func arrayToSorted(vm *VM, args Args) Value {
 
 // elementsOf reads the elements of o, with undefined for a hole.
 func elementsOf(vm *VM, o Value, length int) []Value {
-	values := make([]Value, 0, min(length, 1<<20))
+	vm.CheckListLength(length)
+	values := make([]Value, 0, length)
 	for i := range length {
 		vm.CheckInterrupt()
 		values = append(values, vm.GetIndex(o, i))
@@ -68,14 +66,23 @@ func sortValues(vm *VM, args Args, values []Value) {
 	}
 	less := func(a, b int32) bool {
 		items := list.Get()
-		return vm.ToNumber(vm.Callback(args.At(0), undefined, items.Item(int(a)), items.Item(int(b)))) < 0
+		result := vm.Callback(args.At(0), undefined, items.Item(int(a)), items.Item(int(b)))
+		if result.IsInt() {
+			return result.Int() < 0
+		}
+		return vm.ToNumber(result) < 0
 	}
 	if args.At(0) == undefined && len(order) > 1 {
 		texts := make([]js.Text, len(values))
 		for _, i := range order {
 			texts[i] = vm.Text(vm.ToString(values[i]))
 		}
-		less = func(a, b int32) bool { return texts[a].Compare(texts[b]) < 0 }
+		less = func(a, b int32) bool {
+			if vm.CheckInterrupt(); texts[a].Wide == nil && texts[b].Wide == nil {
+				return string(texts[a].Latin1) < string(texts[b].Latin1)
+			}
+			return texts[a].Compare(texts[b]) < 0
+		}
 	}
 	mergeSort(order, order[len(order):cap(order)], less)
 	for to, from := range order {

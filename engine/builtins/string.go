@@ -3,8 +3,8 @@ package builtins
 import (
 	"bytes"
 	"math"
-	"slices"
 	"unicode"
+	"unicode/utf16"
 
 	"github.com/heapscope/heapscope/engine/number"
 	js "github.com/heapscope/heapscope/engine/vm"
@@ -133,21 +133,21 @@ func (l *library) stringRaw(vm *VM, args Args) Value {
 func stringAt(vm *VM, args Args) Value {
 	s := thisString(vm, args)
 	if i := itemIndex(vm, args.At(0), s.Len()); uint(i) < uint(s.Len()) {
-		return vm.Character(vm.Text(s).At(i))
+		return vm.Character(unitAt(vm, s, i))
 	}
 	return undefined
 }
 
 func stringCharAt(vm *VM, args Args) Value {
 	if s, i := thisString(vm, args), vm.ToInt(args.At(0)); uint(i) < uint(s.Len()) {
-		return vm.Character(vm.Text(s).At(i))
+		return vm.Character(unitAt(vm, s, i))
 	}
 	return vm.EmptyString()
 }
 
 func stringCharCodeAt(vm *VM, args Args) Value {
 	if s, i := thisString(vm, args), vm.ToInt(args.At(0)); uint(i) < uint(s.Len()) {
-		return js.Int(int(vm.Text(s).At(i)))
+		return js.Int(int(unitAt(vm, s, i)))
 	}
 	return js.NaN
 }
@@ -166,7 +166,10 @@ func stepString(vm *VM, it Value) (Value, bool) {
 		vm.SetInternal(it, js.IteratorTarget, vm.EmptyString())
 		return undefined, false
 	}
-	_, size := codePointAt(vm.Text(s), i)
+	size := 1
+	if utf16.IsSurrogate(rune(unitAt(vm, s, i))) {
+		_, size = codePointAt(vm.Text(s), i)
+	}
 	vm.SetInternal(it, js.IteratorPosition, js.Int(i+size))
 	return vm.Substring(s, i, i+size), true
 }
@@ -187,79 +190,78 @@ func clampedIndex(vm *VM, v Value, length, fallback int) int {
 	return max(0, min(vm.ToInt(v), length))
 }
 
-// indexOf returns the first index of part in text that is at least from, or -1.
-func indexOf(text, part js.Text, from int) int {
-	if from+part.Len() > text.Len() {
-		return -1
+func hasAt(vm *VM, s, part Value, at int) bool {
+	if at < 0 || at+part.Len() > s.Len() {
+		return false
 	}
-	if part.Len() == 0 {
-		return from
+	chars, isLatin1 := js.Latin1(s)
+	if wanted, ok := js.Latin1(part); ok && isLatin1 {
+		return bytes.HasPrefix(chars[at:], wanted)
 	}
-	if text.Wide == nil && part.Wide == nil {
-		if i := bytes.Index(text.Latin1[from:], part.Latin1); i >= 0 {
-			return from + i
-		}
-		return -1
-	}
-	first := part.At(0)
-	for i, last := from, text.Len()-part.Len(); i <= last; i++ {
-		if text.Wide != nil {
-			skip := slices.Index(text.Wide[i:last+1], first)
-			if skip < 0 {
-				break
-			}
-			i += skip
-		}
-		if hasAt(text, part, i) {
-			return i
-		}
-	}
-	return -1
+	return vm.Text(s).Slice(at, at+part.Len()).Equal(vm.Text(part))
 }
 
-func hasAt(text, part js.Text, at int) bool {
-	return at >= 0 && at+part.Len() <= text.Len() && text.Slice(at, at+part.Len()).Equal(part)
+// unitAt returns a code unit of a string.
+func unitAt(vm *VM, s Value, i int) uint16 {
+	if chars, ok := js.Latin1(s); ok {
+		return uint16(chars[i])
+	}
+	return vm.Text(s).At(i)
 }
 
 func stringIndexOf(vm *VM, args Args) Value {
 	s, part := thisString(vm, args), vm.ToString(args.At(0))
-	return js.Int(indexOf(vm.Text(s), vm.Text(part), clampedIndex(vm, args.At(1), s.Len(), 0)))
+	return js.Int(indexOf(vm, s, part, clampedIndex(vm, args.At(1), s.Len(), 0)))
+}
+
+// indexOf returns the first index of part in s that is at least from, or -1.
+func indexOf(vm *VM, s, part Value, from int) int {
+	chars, isLatin1 := js.Latin1(s)
+	if wanted, ok := js.Latin1(part); ok && isLatin1 && from <= len(chars) {
+		if i := bytes.Index(chars[from:], wanted); i >= 0 {
+			return from + i
+		}
+		return -1
+	}
+	return vm.Text(s).Index(vm.Text(part), from)
 }
 
 func stringLastIndexOf(vm *VM, args Args) Value {
-	text, part := vm.Text(thisString(vm, args)), vm.Text(vm.ToString(args.At(0)))
-	i := text.Len() - part.Len()
+	s, part := thisString(vm, args), vm.ToString(args.At(0))
+	i := s.Len() - part.Len()
 	if from := vm.ToNumber(args.At(1)); from < float64(i) {
 		i = min(i, int(max(from, 0)))
 	}
-	for i >= 0 && part.Len() > 0 && (text.At(i) != part.At(0) || !hasAt(text, part, i)) {
-		i--
+	if part.Len() > 0 {
+		for text, first := vm.Text(s), unitAt(vm, part, 0); i >= 0 && (text.At(i) != first || !hasAt(vm, s, part, i)); i-- {
+			vm.CheckInterrupt()
+		}
 	}
 	return js.Int(max(i, -1))
 }
 
-// textAndPart returns the receiver and the first argument of includes, startsWith and endsWith.
-func textAndPart(vm *VM, args Args) (text, part js.Text) {
-	text = vm.Text(thisString(vm, args))
+// stringAndPart returns the receiver and the first argument of includes, startsWith and endsWith.
+func stringAndPart(vm *VM, args Args) (s, part Value) {
+	s = thisString(vm, args)
 	if isRegExp(vm, args.At(0)) {
 		panic(vm.TypeError("First argument to String.prototype.%s must not be a regular expression", vm.FunctionName(args.Callee())))
 	}
-	return text, vm.Text(vm.ToString(args.At(0)))
+	return s, vm.ToString(args.At(0))
 }
 
 func stringIncludes(vm *VM, args Args) Value {
-	text, part := textAndPart(vm, args)
-	return js.Bool(indexOf(text, part, clampedIndex(vm, args.At(1), text.Len(), 0)) >= 0)
+	s, part := stringAndPart(vm, args)
+	return js.Bool(indexOf(vm, s, part, clampedIndex(vm, args.At(1), s.Len(), 0)) >= 0)
 }
 
 func stringStartsWith(vm *VM, args Args) Value {
-	text, part := textAndPart(vm, args)
-	return js.Bool(hasAt(text, part, clampedIndex(vm, args.At(1), text.Len(), 0)))
+	s, part := stringAndPart(vm, args)
+	return js.Bool(hasAt(vm, s, part, clampedIndex(vm, args.At(1), s.Len(), 0)))
 }
 
 func stringEndsWith(vm *VM, args Args) Value {
-	text, part := textAndPart(vm, args)
-	return js.Bool(hasAt(text, part, clampedIndex(vm, args.At(1), text.Len(), text.Len())-part.Len()))
+	s, part := stringAndPart(vm, args)
+	return js.Bool(hasAt(vm, s, part, clampedIndex(vm, args.At(1), s.Len(), s.Len())-part.Len()))
 }
 
 func stringSlice(vm *VM, args Args) Value {
@@ -378,26 +380,27 @@ func stringSplit(vm *VM, args Args) Value {
 		return vm.Callback(f, args.At(0), args.This(), args.At(1))
 	}
 	s, limit := thisString(vm, args), splitLimit(vm, args.At(1))
-	text, separator := vm.Text(s), vm.Text(vm.ToString(args.At(0)))
+	separator := vm.ToString(args.At(0))
 	switch {
 	case limit == 0:
 		return vm.NewArray()
 	case args.At(0) == undefined:
 		return vm.NewArray(s)
 	case separator.Len() == 0:
-		array, items := vm.NewArrayToFill(min(limit, text.Len()))
+		vm.CheckListLength(min(limit, s.Len()))
+		array, items := vm.NewArrayToFill(min(limit, s.Len()))
 		for i := range items {
-			items[i] = vm.Character(text.At(i))
+			items[i] = vm.Character(unitAt(vm, s, i))
 		}
 		return array
 	}
 	parts := make([]Value, 0, 32)
-	for start := 0; start <= text.Len() && len(parts) < limit; {
-		end := indexOf(text, separator, start)
+	for start := 0; start <= s.Len() && len(parts) < limit; {
+		end := indexOf(vm, s, separator, start)
 		if end < 0 {
-			end = text.Len()
+			end = s.Len()
 		}
-		parts, start = append(parts, vm.Substring(s, start, end)), end+separator.Len()
+		parts, start = gather(vm, parts, vm.Substring(s, start, end)), end+separator.Len()
 	}
 	return vm.NewArray(parts...)
 }

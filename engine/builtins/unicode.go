@@ -66,27 +66,23 @@ func (l *library) stringToUpperCase(vm *VM, args Args) Value {
 }
 
 // changeCase maps s. In ASCII that is flipping the case of the 26 letters from a.
-func (l *library) changeCase(vm *VM, s Value, a uint16, caser func(language.Tag, ...cases.Option) cases.Caser) Value {
-	text, changes := vm.Text(s), false
-	for i := range text.Len() {
-		c := text.At(i)
-		if c >= utf8.RuneSelf {
-			return transform(vm, text, caser(language.Und).String)
+func (l *library) changeCase(vm *VM, s Value, a byte, caser func(language.Tag, ...cases.Option) cases.Caser) Value {
+	text, b := vm.Text(s), l.builder()
+	b.WriteText(text)
+	chars, changes := b.Text().Latin1, false
+	isASCII := len(chars) == s.Len()
+	for i, c := range chars {
+		if isASCII = isASCII && c < utf8.RuneSelf; c-a < 26 {
+			chars[i], changes = c^('a'-'A'), true
 		}
-		changes = changes || c-a < 26
 	}
-	if !changes {
+	if isASCII && changes {
+		return l.finish(vm, b)
+	}
+	if l.release(b); isASCII {
 		return s
 	}
-	b := l.builder()
-	for i := range text.Len() {
-		c := text.At(i)
-		if c-a < 26 {
-			c ^= 'a' - 'A'
-		}
-		b.WriteUnit(c)
-	}
-	return l.finish(vm, b)
+	return transform(vm, text, caser(language.Und).String)
 }
 
 func stringNormalize(vm *VM, args Args) Value {

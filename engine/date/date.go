@@ -65,15 +65,27 @@ func Clip(t float64) float64 {
 	return math.Trunc(t) + 0
 }
 
+// Zone is a time zone. It remembers its latest answer, so it is not safe for concurrent use.
+type Zone struct {
+	location     *time.Location
+	time, offset float64
+}
+
+// NewZone returns the zone of a location.
+func NewZone(location *time.Location) *Zone { return &Zone{location: location, time: math.NaN()} }
+
 // Offset returns how many milliseconds the zone is ahead of UTC at a valid time.
-func Offset(t float64, zone *time.Location) float64 {
-	_, seconds := time.UnixMilli(int64(t)).In(zone).Zone()
-	return float64(seconds) * 1000
+func Offset(t float64, zone *Zone) float64 {
+	if t != zone.time {
+		_, seconds := time.UnixMilli(int64(t)).In(zone.location).Zone()
+		zone.time, zone.offset = t, float64(seconds)*1000
+	}
+	return zone.offset
 }
 
 // FromLocal returns the time at which the zone's clocks show local. Where they skip or repeat that reading,
 // the offset from before the change applies.
-func FromLocal(local float64, zone *time.Location) float64 {
+func FromLocal(local float64, zone *Zone) float64 {
 	if !(math.Abs(local) <= maxTime+msPerDay) {
 		return math.NaN()
 	}
@@ -87,11 +99,13 @@ func FromLocal(local float64, zone *time.Location) float64 {
 // ISO formats a valid time as toISOString does.
 func ISO(t float64) string {
 	utc := time.UnixMilli(int64(t)).UTC()
-	year := fmt.Sprintf("%04d", utc.Year())
-	if utc.Year() < 0 || utc.Year() > 9999 {
-		year = fmt.Sprintf("%+07d", utc.Year())
+	if year := utc.Year(); year < 0 || year > 9999 {
+		return fmt.Sprintf("%+07d", year) + utc.Format("-01-02T15:04:05.000Z")
 	}
-	return year + utc.Format("-01-02T15:04:05.000Z")
+	// Go writes RFC 3339 several times faster than other layouts.
+	text := utc.AppendFormat(make([]byte, 0, 32), time.RFC3339)
+	ms := utc.Nanosecond() / 1e6
+	return string(append(text[:len(text)-len("Z")], '.', byte('0'+ms/100), byte('0'+ms/10%10), byte('0'+ms%10), 'Z'))
 }
 
 // Layouts for Format, after the methods that use them.
@@ -106,11 +120,11 @@ const (
 )
 
 // Format writes any time in one of the layouts.
-func Format(t float64, layout string, zone *time.Location) string {
+func Format(t float64, layout string, zone *Zone) string {
 	if t != t {
 		return "Invalid Date"
 	}
-	local := time.UnixMilli(int64(t)).In(zone)
+	local := time.UnixMilli(int64(t)).In(zone.location)
 	if name, _ := local.Zone(); name == "UTC" {
 		local = local.In(time.FixedZone("Coordinated Universal Time", 0)) // as V8 spells it
 	}

@@ -46,7 +46,7 @@ func TestParse(t *testing.T) {
 		"2027-01-05 03:04:05Z":        "2027-01-05T03:04:05.000Z",
 	} {
 		got := ""
-		if parsed := Parse(text, zone); !math.IsNaN(parsed) {
+		if parsed := Parse(text, NewZone(zone)); !math.IsNaN(parsed) {
 			got = ISO(parsed)
 		}
 		if got != want {
@@ -57,13 +57,13 @@ func TestParse(t *testing.T) {
 
 func TestRoundTrips(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	zone := time.FixedZone("IST", 19800)
+	zone := NewZone(time.FixedZone("IST", 19800))
 	for range 2000 {
 		want := float64(random.Int64N(2*maxTime/1000)-maxTime/1000) * 1000
 		if year := Split(want)[Year]; year >= 0 && year <= 100 {
 			continue // read back as 19xx or 20xx
 		}
-		for _, text := range []string{ISO(want), Format(want, String, zone), Format(want, UTCString, time.UTC)} {
+		for _, text := range []string{ISO(want), Format(want, String, zone), Format(want, UTCString, NewZone(time.UTC))} {
 			if got := Parse(text, zone); got != want || Split(want).Time() != want {
 				t.Fatalf("%s is %v, want %v", text, got, want)
 			}
@@ -75,7 +75,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("2027-01-05T03:04:05.678+01:30")
 	f.Add("Tue Jan 05 2027 3:04:05 pm GMT-0800 (PST)")
 	f.Fuzz(func(t *testing.T, text string) {
-		if parsed := Parse(text, time.UTC); !math.IsNaN(parsed) && Parse(ISO(parsed), time.UTC) != parsed {
+		if parsed := Parse(text, NewZone(time.UTC)); !math.IsNaN(parsed) && Parse(ISO(parsed), NewZone(time.UTC)) != parsed {
 			t.Errorf("%q gives %v, which does not survive as %s", text, parsed, ISO(parsed))
 		}
 	})

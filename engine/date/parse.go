@@ -3,12 +3,11 @@ package date
 import (
 	"math"
 	"strings"
-	"time"
 )
 
 // Parse is Date.parse. Beside the standard format it reads the loose ones that V8 does, such as
 // "Jan 5, 2027 3:04 PM EST" and "2027/1/5". Text without a zone is in the given one, but for a bare ISO date.
-func Parse(text string, zone *time.Location) float64 {
+func Parse(text string, zone *Zone) float64 {
 	if t, ok := parseISO(scanner{text}, zone); ok {
 		return Clip(t)
 	}
@@ -88,7 +87,7 @@ func (f Fields) checked() float64 {
 }
 
 // parseISO reports false if the text is not meant to be in the standard format.
-func parseISO(s scanner, zone *time.Location) (t float64, ok bool) {
+func parseISO(s scanner, zone *Zone) (t float64, ok bool) {
 	f := Fields{Day: 1}
 	if sign := s.sign(); sign == 0 {
 		f[Year] = s.exactly(4)
@@ -131,7 +130,7 @@ type looseDate struct {
 	offset                     float64
 }
 
-func parseLoose(s scanner, zone *time.Location) float64 {
+func parseLoose(s scanner, zone *Zone) float64 {
 	var d looseDate
 	for s.rest != "" {
 		switch c := s.rest[0]; {

@@ -239,14 +239,15 @@ func typedArrayExotic() *Exotic {
 			}
 			return element(a, k) == nil || vm.SetOnReceiver(receiver, k, v)
 		},
-		OwnKeys: func(vm *VM, a Value) []Key { return append(indexKeys(ViewLength(a)), vm.OrdinaryOwnKeys(a)...) },
+		OwnKeys: func(vm *VM, a Value) []Key { return append(vm.indexKeys(ViewLength(a)), vm.OrdinaryOwnKeys(a)...) },
 		PreventExtensions: func(vm *VM, a Value) bool {
 			return a.Internal(ViewBuffer).Internal(BufferMaxLength) == Undefined && vm.OrdinaryPreventExtensions(a)
 		},
 	}
 }
 
-func indexKeys(n int) []Key {
+func (vm *VM) indexKeys(n int) []Key {
+	vm.CheckListLength(n)
 	keys := make([]Key, n)
 	for i := range keys {
 		keys[i] = IndexKey(uint32(i))

@@ -226,6 +226,8 @@ func (vm *VM) ToKey(v Value) Key {
 	switch {
 	case v.IsInt() && v.Int() >= 0:
 		return Key(v)
+	case v.Is(heap.KindLatin1) && v.Len() > 0 && v.Latin1()[0]-'0' > 9:
+		return Key(vm.intern(v))
 	case v.IsString():
 		if i, ok := vm.Text(v).arrayIndex(); ok {
 			return IndexKey(i)
@@ -341,8 +343,8 @@ func peekString(s Value, limit int) string {
 		return leafText(s).Slice(0, n).String()
 	}
 	units := make([]uint16, n)
-	eachLeaf(s, func(t Text, at int) bool {
-		if at < n {
+	eachLeaf(s, func(leaf Value, at int) bool {
+		if t := leafText(leaf); at < n {
 			t.Slice(0, min(t.Len(), n-at)).copyToWide(units[at:])
 		}
 		return true

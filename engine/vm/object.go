@@ -492,24 +492,8 @@ func (vm *VM) SetIntegrity(o Value, level Attributes) bool {
 
 // CopyProperties defines on target the own enumerable properties of source, but for those excluded.
 func (vm *VM) CopyProperties(target, source Value, excluded []Key) {
-	if source.IsNullish() {
-		return
-	}
-	source = vm.ToObject(source)
-keys:
-	for _, k := range vm.OwnKeys(source) {
-		for _, other := range excluded {
-			if k == other {
-				continue keys
-			}
-		}
-		if d, ok := vm.GetOwnProperty(source, k); !ok || !d.Enumerable() {
-			continue
-		} else if d.IsAccessor() || vm.exotics[source.Kind()] != nil {
-			vm.Define(target, k, vm.Get(source, k), 0)
-		} else {
-			vm.Define(target, k, d.Value, 0)
-		}
+	if !source.IsNullish() {
+		vm.EachEnumerable(vm.ToObject(source), true, excluded, func(k Key, v Value) { vm.Define(target, k, v, 0) })
 	}
 }
 

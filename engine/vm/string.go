@@ -41,11 +41,11 @@ func (vm *VM) EmptyString() Value { return vm.empty }
 
 // NewString returns a string with a copy of t.
 func (vm *VM) NewString(t Text) Value {
-	switch t.Len() {
+	switch len(t.Wide) {
 	case 0:
-		return vm.empty
+		return vm.NewLatin1(t.Latin1)
 	case 1:
-		return vm.Character(t.At(0))
+		return vm.Character(t.Wide[0])
 	}
 	return vm.copyText(t, false)
 }
@@ -84,40 +84,70 @@ func (vm *VM) Character(c uint16) Value {
 
 // Text returns the code units of a string in place, flattening it if it is a rope.
 func (vm *VM) Text(s Value) Text {
-	switch s.Kind() {
-	case heap.KindLatin1:
-		return Text{Latin1: s.Latin1()}
-	case heap.KindRope:
+	if chars, ok := Latin1(s); ok {
+		return Text{Latin1: chars}
+	}
+	if s.Kind() == heap.KindRope {
 		s = vm.flatten(s)
 	}
 	return leafText(s)
 }
 
+// Latin1 returns the characters of a string in place, if they lie together and take one byte each. That is
+// the usual case, and it costs less than Text.
+func Latin1(s Value) ([]byte, bool) {
+	flat := s
+	switch s.Kind() {
+	case heap.KindSlice:
+		flat = s.Slot(sliceParent)
+		return unsafe.Slice((*byte)(unsafe.Add(nil, flat+24+Value(uint32(s.Slot(sliceOffset))))), s.Len()), flat.Kind() == heap.KindLatin1
+	case heap.KindRope:
+		if s.Slot(ropeSecond) == Undefined {
+			flat = s.Slot(ropeFirst)
+		}
+	}
+	return flat.Latin1(), flat.Kind() == heap.KindLatin1
+}
+
 // leafText is Text for a string that is no rope.
 func leafText(s Value) Text {
-	switch s.Kind() {
-	case heap.KindLatin1:
-		return Text{Latin1: s.Latin1()}
-	case heap.KindUTF16:
-		return Text{Wide: s.UTF16()}
+	start, end := 0, s.Len()
+	if s.Kind() == heap.KindSlice {
+		start = s.Slot(sliceOffset).Int()
+		s, end = s.Slot(sliceParent), start+end
 	}
-	offset := s.Slot(sliceOffset).Int()
-	return leafText(s.Slot(sliceParent)).Slice(offset, offset+s.Len())
+	if s.Kind() == heap.KindLatin1 {
+		return Text{Latin1: s.Latin1()[start:end]}
+	}
+	return Text{Wide: s.UTF16()[start:end]}
+}
+
+// NewLatin1 returns a string with a copy of the characters.
+func (vm *VM) NewLatin1(chars []byte) Value {
+	switch len(chars) {
+	case 0:
+		return vm.empty
+	case 1:
+		return vm.Character(uint16(chars[0]))
+	}
+	vm.CheckStringLength(len(chars))
+	s := vm.Heap.NewSized(heap.KindLatin1, len(chars), false)
+	copy(s.Latin1(), chars)
+	return s
 }
 
 func (vm *VM) flatten(rope Value) Value {
 	if rope.Slot(ropeSecond) == Undefined {
 		return rope.Slot(ropeFirst)
 	}
-	var flat Value
-	if eachLeaf(rope, func(t Text, _ int) bool { return t.Wide == nil }) {
-		flat = vm.Heap.NewSized(heap.KindLatin1, rope.Len(), false)
-		dst := flat.Latin1()
-		eachLeaf(rope, func(t Text, at int) bool { copy(dst[at:], t.Latin1); return true })
-	} else {
+	flat := vm.Heap.NewSized(heap.KindLatin1, rope.Len(), false)
+	if !eachLeaf(rope, func(leaf Value, at int) bool {
+		chars, ok := Latin1(leaf)
+		copy(flat.Latin1()[at:], chars)
+		return ok
+	}) {
 		flat = vm.Heap.NewSized(heap.KindUTF16, rope.Len(), false)
-		dst := flat.UTF16()
-		eachLeaf(rope, func(t Text, at int) bool { t.copyToWide(dst[at:]); return true })
+		eachLeaf(rope, func(leaf Value, at int) bool { leafText(leaf).copyToWide(flat.UTF16()[at:]); return true })
 	}
 	vm.Heap.Store(rope, ropeFirst, flat)
 	rope.Init(ropeSecond, Undefined)
@@ -127,7 +157,7 @@ func (vm *VM) flatten(rope Value) Value {
 // eachLeaf visits the pieces of a string from last to first, with their
 // offsets, until visit returns false. Ropes mostly lean left, so in this
 // order few pieces wait.
-func eachLeaf(s Value, visit func(t Text, at int) bool) bool {
+func eachLeaf(s Value, visit func(leaf Value, at int) bool) bool {
 	waiting := make([]Value, 0, 32)
 	for end := s.Len(); ; {
 		for s.Kind() == heap.KindRope {
@@ -136,7 +166,7 @@ func eachLeaf(s Value, visit func(t Text, at int) bool) bool {
 				waiting, s = append(waiting, first), second
 			}
 		}
-		if end -= s.Len(); !visit(leafText(s), end) {
+		if end -= s.Len(); !visit(s, end) {
 			return false
 		}
 		if len(waiting) == 0 {
@@ -176,6 +206,9 @@ func (vm *VM) Substring(s Value, start, end int) Value {
 		return s
 	}
 	if end-start < minIndirect {
+		if chars, ok := Latin1(s); ok {
+			return vm.NewLatin1(chars[start:end])
+		}
 		return vm.NewString(vm.Text(s).Slice(start, end))
 	}
 	offset := start
@@ -198,7 +231,13 @@ func (vm *VM) stringHash(s Value) uint32 {
 func isInterned(s Value) bool { return s.Header().Flags&heap.FlagPinned != 0 }
 
 func (vm *VM) stringsEqual(a, b Value) bool {
-	return a == b || a.Len() == b.Len() && (!isInterned(a) || !isInterned(b)) && vm.Text(a).Equal(vm.Text(b))
+	if a == b || a.Len() != b.Len() || isInterned(a) && isInterned(b) {
+		return a == b
+	}
+	if a.Kind() == heap.KindLatin1 && b.Kind() == heap.KindLatin1 {
+		return string(a.Latin1()) == string(b.Latin1())
+	}
+	return vm.Text(a).Equal(vm.Text(b))
 }
 
 // internTable is the weak set of pinned strings, by open addressing.
@@ -310,7 +349,7 @@ func (vm *VM) KeyString(k Key) string {
 
 func (vm *VM) intString(i int) Value {
 	var digits [20]byte
-	return vm.NewString(Text{Latin1: strconv.AppendInt(digits[:0], int64(i), 10)})
+	return vm.NewLatin1(strconv.AppendInt(digits[:0], int64(i), 10))
 }
 
 // NewSymbol returns a symbol whose description is a string or undefined. Key(symbol) is its key.
@@ -349,7 +388,7 @@ func stringObjectExotic() *Exotic {
 		},
 		Delete: func(*VM, Value, Key) bool { return false },
 		OwnKeys: func(vm *VM, o Value) []Key {
-			return append(indexKeys(o.Internal(0).Len()), vm.OrdinaryOwnKeys(o)...)
+			return append(vm.indexKeys(o.Internal(0).Len()), vm.OrdinaryOwnKeys(o)...)
 		},
 	}
 }

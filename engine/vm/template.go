@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/heapscope/heapscope/engine/heap"
@@ -42,8 +43,8 @@ func (vm *VM) Fingerprint(o Value) Value {
 
 // Unchanged reports whether o is as it was when the fingerprint was taken.
 func (vm *VM) Unchanged(o, fingerprint Value) bool {
-	return int(o.Shape()) == fingerprint.Slot(1).Int() && slices.Equal(o.Slots()[objectSlots:], fingerprint.Slot(2).Items()) &&
-		slices.Equal(o.Slot(slotProperties).Items(), fingerprint.Slot(3).Items())
+	return int(o.Shape()) == fingerprint.Slot(1).Int() && bytes.Equal(bytesOf(o.Slots()[objectSlots:]), bytesOf(fingerprint.Slot(2).Items())) &&
+		bytes.Equal(bytesOf(o.Slot(slotProperties).Items()), bytesOf(fingerprint.Slot(3).Items()))
 }
 
 // Lacks reports whether o[k] is sure to be undefined, without a script noticing that it was read.
@@ -54,4 +55,73 @@ func (vm *VM) Lacks(o Value, k Key) bool {
 		}
 	}
 	return true
+}
+
+// IsConfigurable reports whether o[k] is sure to be missing or configurable, without a script noticing.
+func (vm *VM) IsConfigurable(o Value, k Key) bool {
+	return vm.exotics[o.Kind()] == nil && vm.findOwn(o, k).attributes&DontDelete == 0 && !vm.isArrayLength(o, k)
+}
+
+// EachEnumerable reads the own enumerable properties of o but for those excluded, and those with symbols for
+// keys only if asked. visit must not collect.
+func (vm *VM) EachEnumerable(o Value, symbols bool, excluded []Key, visit func(Key, Value)) {
+	lookUp := func(k Key) {
+		if d, _ := vm.GetOwnProperty(o, k); d.Enumerable() {
+			if d.IsAccessor() || vm.exotics[o.Kind()] != nil {
+				d.Value = vm.Get(o, k)
+			}
+			visit(k, d.Value)
+		}
+	}
+	s := vm.shapeOf(o)
+	if o.Kind() != KindObject || s.flags&shapeDictionary != 0 || o.Slot(slotElements).Len() > 0 ||
+		slices.ContainsFunc(s.list(), func(p property) bool { return p.key.IsSymbol() }) {
+		for _, k := range vm.OwnKeys(o) {
+			if (symbols || !k.IsSymbol()) && !slices.Contains(excluded, k) {
+				lookUp(k)
+			}
+		}
+		return
+	}
+	vm.Use(o)
+	for i, p := range s.list() {
+		switch {
+		case slices.Contains(excluded, p.key):
+		case o.Shape() != s.word || p.attributes&Accessor != 0:
+			lookUp(p.key)
+		case p.attributes&DontEnum == 0:
+			visit(p.key, s.place(o, i).value())
+		}
+	}
+}
+
+// CreateElement is CreateDataPropertyOrThrow for a whole number.
+func (vm *VM) CreateElement(o Value, i int, v Value) {
+	switch {
+	case !vm.isDense(o) || i > ArrayLength(o) || o.Header().Flags&heap.FlagPrototype != 0:
+		vm.Define(o, vm.IntKey(i), v, 0)
+	case i == ArrayLength(o):
+		vm.Push(o, v)
+	default:
+		vm.SetItem(o.Slot(slotElements), i, v)
+	}
+}
+
+// maxListLength is about V8's limit for the keys of an object and the like.
+const maxListLength = 1 << 27
+
+// CheckListLength throws a RangeError if Go code should not gather so many values.
+func (vm *VM) CheckListLength(n int) {
+	if n > maxListLength {
+		panic(vm.RangeError("Invalid array length"))
+	}
+	vm.CheckScratch(n * heap.WordSize)
+}
+
+// CheckScratch ends the script if it was interrupted, or if a result that is being made in Go's memory could
+// never fit in the heap.
+func (vm *VM) CheckScratch(bytes int) {
+	if vm.CheckInterrupt(); bytes > vm.Heap.Limit() {
+		panic(heap.ErrLimit)
+	}
 }

@@ -59,6 +59,43 @@ func (t Text) Compare(u Text) int {
 	return cmp.Compare(t.Len(), u.Len())
 }
 
+// Index returns the first position of part that is at least from, or -1.
+func (t Text) Index(part Text, from int) int {
+	switch {
+	case from+part.Len() > t.Len():
+		return -1
+	case t.Wide == nil && part.Wide == nil:
+		return indexAligned(t.Latin1, part.Latin1, from, 1)
+	case t.Wide == nil && !part.fitsLatin1():
+		return -1
+	case t.Wide == nil:
+		narrow := make([]byte, part.Len())
+		part.copyToLatin1(narrow)
+		return indexAligned(t.Latin1, narrow, from, 1)
+	}
+	var room [16]uint16
+	wide := slices.Grow(room[:0], part.Len())[:part.Len()]
+	part.copyToWide(wide)
+	return indexAligned(bytesOf(t.Wide), bytesOf(wide), from, 2)
+}
+
+// indexAligned is Index for the bytes of units of a given size.
+func indexAligned(text, part []byte, from, size int) int {
+	for at := from * size; ; at++ {
+		i := bytes.Index(text[at:], part)
+		if i < 0 {
+			return -1
+		}
+		if at += i; at&(size-1) == 0 {
+			return at >> (size - 1)
+		}
+	}
+}
+
+func bytesOf[T uint16 | Value](items []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(items))), len(items)*int(unsafe.Sizeof(items[0])))
+}
+
 // String returns the text as UTF-8, with U+FFFD for each lone surrogate.
 func (t Text) String() string {
 	if t.Wide != nil {
@@ -151,7 +188,7 @@ func (t Text) arrayIndex() (uint32, bool) {
 type Builder struct{ text Text }
 
 // Len returns the number of units so far.
-func (b *Builder) Len() int { return b.text.Len() }
+func (b *Builder) Len() int { return len(b.text.Latin1) + len(b.text.Wide) }
 
 // Text returns the units so far; pass it to VM.NewString.
 func (b *Builder) Text() Text { return b.text }
@@ -193,10 +230,24 @@ func (b *Builder) WriteText(t Text) {
 		b.text.Latin1 = append(b.text.Latin1, t.Latin1...)
 		return
 	}
-	b.widen()
 	n := b.Len()
+	if b.text.Wide == nil && t.fitsLatin1() {
+		b.text.Latin1 = slices.Grow(b.text.Latin1, t.Len())[:n+t.Len()]
+		t.copyToLatin1(b.text.Latin1[n:])
+		return
+	}
+	b.widen()
 	b.text.Wide = slices.Grow(b.text.Wide, t.Len())[:n+t.Len()]
 	t.copyToWide(b.text.Wide[n:])
+}
+
+// WriteLatin1 appends characters.
+func (b *Builder) WriteLatin1(chars []byte) {
+	if b.text.Wide == nil {
+		b.text.Latin1 = append(b.text.Latin1, chars...)
+	} else {
+		b.WriteText(Text{Latin1: chars})
+	}
 }
 
 // WriteString appends UTF-8 text.
