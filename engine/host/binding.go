@@ -43,6 +43,7 @@ func (h *Host) newBinding() js.Value {
 		{"internals", internals},
 		{"encode", encode},
 		{"decode", decode},
+		{"digest", digest},
 		{"parseURL", parseURL},
 	}
 	binding := h.vm.NewObjectSized(len(functions))

@@ -27,7 +27,10 @@ func bytesOf(vm *js.VM, view js.Value) []byte {
 
 // encode(string, encoding) returns an ArrayBuffer. The encodings are those of Buffer, by their usual names.
 func encode(vm *js.VM, args js.Args) js.Value {
-	data := toBytes(vm.Text(vm.ToString(args.At(0))), text(vm, args, 1))
+	return newBuffer(vm, toBytes(vm.Text(vm.ToString(args.At(0))), text(vm, args, 1)))
+}
+
+func newBuffer(vm *js.VM, data []byte) js.Value {
 	buffer := vm.NewBuffer(vm.Intrinsic(builtins.ArrayBufferPrototype), len(data), js.Undefined)
 	copy(js.BufferBytes(buffer), data)
 	return buffer

@@ -59,6 +59,10 @@ func New(vm *js.VM, options Options) *Host {
 	vm.Hooks.ImportMeta = func(_ *js.VM, name string, meta js.Value) {
 		vm.Call(h.export("internal/meta", "fill"), js.Undefined, meta, vm.String(name), js.Bool(name == h.main))
 	}
+	vm.Hooks.AbsentGlobals = map[string]string{}
+	for name := range strings.FieldsSeq(absentGlobals) {
+		vm.Hooks.AbsentGlobals[name] = " on the built-in engine. " + useNode
+	}
 
 	vm.Define(vm.Global(), vm.Key("global"), vm.Global(), 0)
 	vm.DefineMethod(vm.Global(), vm.Key("queueMicrotask"), 1, func(vm *js.VM, args js.Args) js.Value {
@@ -85,6 +89,11 @@ func New(vm *js.VM, options Options) *Host {
 	}
 	return h
 }
+
+// absentGlobals are those of Node's globals that a script does not find here.
+const absentGlobals = `Intl Temporal Atomics SharedArrayBuffer WebAssembly fetch Request Response Headers FormData Blob File
+	WebSocket navigator MessageChannel MessagePort MessageEvent BroadcastChannel PerformanceObserver
+	ReadableStream WritableStream TransformStream TextEncoderStream TextDecoderStream CompressionStream DecompressionStream`
 
 // libraryRoots is the kind of root under which snapshots show the library. It is one that analyzers
 // take for the runtime's own, or loading one more module would look like a leaked handle.

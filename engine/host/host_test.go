@@ -131,6 +131,7 @@ func TestEndings(t *testing.T) {
 		{"stuck", "-- a.mjs --\nsetInterval(() => {}, 5); await new Promise(() => {});", "never settles"},
 		{"no fs", "-- a.js --\nrequire('fs');", "no module 'node:fs'. Run the script on Node: heapscope capture --runtime node"},
 		{"no http", "-- a.mjs --\nimport { get } from 'node:http';", "--runtime node"},
+		{"no Intl", "-- a.js --\nif (typeof Intl === 'undefined') new Intl.Collator();", "Intl is not defined on the built-in engine. Run"},
 		{"no internals", "-- a.js --\nrequire('node:internal/timers');", "--runtime node"},
 		{"stand-in", "-- a.js --\nrequire('p')();\n-- node_modules/p/index.js --\nconst fs = require('fs');\nmodule.exports = () => fs.statSync('.');",
 			"no node:fs.statSync. Run the script on Node"},

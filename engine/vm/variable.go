@@ -111,7 +111,8 @@ func (vm *VM) hasBinding(o Value, k Key, unscopables bool) bool {
 func (vm *VM) stillBound(o Value, k Key, required bool) bool {
 	has := vm.Has(o, k)
 	if !has && required {
-		panic(vm.ReferenceError("%s is not defined", vm.KeyString(k)))
+		name := vm.KeyString(k)
+		panic(vm.ReferenceError("%s is not defined%s", name, vm.Hooks.AbsentGlobals[name]))
 	}
 	return has
 }

@@ -87,6 +87,11 @@ Module.createRequire = function createRequire(from) {
   return makeRequire(module);
 };
 
-Module.isBuiltin = (name) => name.startsWith('node:') || binding.isBuiltin(name);
+Module.builtinModules = `assert assert/strict async_hooks buffer child_process cluster console constants crypto dgram
+  diagnostics_channel dns dns/promises domain events fs fs/promises http http2 https inspector module net os path
+  path/posix path/win32 perf_hooks process punycode querystring readline readline/promises repl stream stream/consumers
+  stream/promises stream/web string_decoder timers timers/promises tls trace_events tty url util util/types v8 vm wasi
+  worker_threads zlib`.replaceAll('\n  ', ' ').split(' ');
+Module.isBuiltin = (name) => name.startsWith('node:') || Module.builtinModules.includes(name);
 Module.Module = Module;
 module.exports = Module;

@@ -32,4 +32,4 @@ function lack(exports, module, names) {
   }
 }
 
-module.exports = { standIn, lack };
+module.exports = { standIn, lack, lacking };

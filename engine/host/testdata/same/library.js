@@ -43,3 +43,12 @@ log(util.types.isPromise({ then() {} }), util.types.isUint8Array(buffer), util.t
 util.promisify((a, done) => done(null, a + 1))(1).then(log);
 util.callbackify(async (a) => a)(2, log);
 assert.rejects(Promise.reject(new Error('no')), /no/).then(log);
+
+const { createHash, createHmac } = require('crypto');
+log(createHash('md5').update('é').digest('hex'), createHash('SHA-256').update('6162', 'hex').update(new Uint16Array([1])).digest('base64url'));
+log(createHmac('sha1', 'key').update('text').digest(), require('module').isBuiltin('zlib'), require('os').endianness());
+
+const channels = require('diagnostics_channel');
+channels.subscribe('orders', log);
+channels.channel('orders').publish({ id: 1 });
+log(channels.unsubscribe('orders', log), channels.hasSubscribers('orders'), channels.tracingChannel('t').traceSync(Math.max, {}, null, 1, 2));
