@@ -99,14 +99,39 @@ func (r *resolver) search(req request) (string, error) {
 		return builtinPrefix + strings.TrimPrefix(result.Path, builtinPrefix), nil
 	}
 	message := fmt.Sprintf("Cannot find module '%s' from %s", req.specifier, req.folder)
-	for _, failure := range result.Errors {
-		for _, note := range failure.Notes {
-			if strings.Contains(note.Text, "exported by package") {
-				return "", &resolveError{"ERR_PACKAGE_PATH_NOT_EXPORTED", message + ". " + strings.TrimSuffix(note.Text, ":")}
-			}
-		}
+	if file, ok := restrictingManifest(req); ok {
+		return "", &resolveError{"ERR_PACKAGE_PATH_NOT_EXPORTED", message + `: the "exports" of ` + file + " do not offer it"}
 	}
 	return "", &resolveError{code, message}
+}
+
+// manifest is what the host needs of a package.json. One that is damaged says nothing.
+type manifest struct {
+	Type    string
+	Exports any
+}
+
+func readManifest(file string) (m manifest, found bool) {
+	text, err := readText(file)
+	_ = json.Unmarshal([]byte(text), &m)
+	return m, err == nil
+}
+
+// restrictingManifest returns the package.json of the package that a request names, if that has exports.
+// esbuild does not tell a plugin why it found nothing.
+func restrictingManifest(req request) (string, bool) {
+	parts := strings.SplitN(req.specifier, "/", 3)
+	name := parts[0]
+	if strings.HasPrefix(name, "@") && len(parts) > 1 {
+		name += "/" + parts[1]
+	}
+	for folder, last := req.folder, ""; folder != last && filepath.IsLocal(name) && name != "."; folder, last = filepath.Dir(folder), folder {
+		file := filepath.Join(folder, "node_modules", name, "package.json")
+		if m, found := readManifest(file); found {
+			return file, m.Exports != nil
+		}
+	}
+	return "", false
 }
 
 // packageType returns "module", "commonjs" or "" for the files of a folder.
@@ -115,10 +140,8 @@ func (r *resolver) packageType(folder string) string {
 	if ok {
 		return kind
 	}
-	if text, err := readText(filepath.Join(folder, "package.json")); err == nil {
-		var manifest struct{ Type string }
-		_ = json.Unmarshal([]byte(text), &manifest) // One that is damaged says nothing of the type.
-		kind = manifest.Type
+	if m, found := readManifest(filepath.Join(folder, "package.json")); found {
+		kind = m.Type
 	} else if parent := filepath.Dir(folder); parent != folder && filepath.Base(folder) != "node_modules" {
 		kind = r.packageType(parent)
 	}

@@ -23,8 +23,8 @@ const ESCAPES = { '\b': '\\b', '\t': '\\t', '\n': '\\n', '\f': '\\f', '\r': '\\r
 function escape(text, mark) {
   return text.replace(/[\0-\x1f\x7f-\x9f\\']|[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]/g, (c) => {
     if (c === "'") return mark === c ? "\\'" : c;
-    const code = c.charCodeAt(0).toString(16).toUpperCase();
-    return c.length === 2 ? c : ESCAPES[c] ?? (code.length > 2 ? `\\u${code}` : `\\x${code.padStart(2, '0')}`);
+    const code = c.charCodeAt(0).toString(16);
+    return c.length === 2 ? c : ESCAPES[c] ?? (code.length > 2 ? `\\u${code}` : `\\x${code.toUpperCase().padStart(2, '0')}`);
   });
 }
 
@@ -148,11 +148,13 @@ class Inspection {
     const inner = (item) => this.inner(item, level);
     const holding = (open, items, empty = false) => ({ type, open: `${open} {`, items, empty });
     if (typeof value === 'function') return { type: 'Function', base: describeFunction(value, name) };
-    if (type === 'Array' || type === 'Arguments' || isTypedArray(value)) {
-      const start = type === 'Arguments' ? '[Arguments] ' : name === 'Array' && tag === '' ? '' : `${title(type, `(${value.length})`)} `;
+    if (type === 'Array' || isTypedArray(value)) {
+      const start = name === 'Array' && tag === '' ? '' : `${title(type, `(${value.length})`)} `;
       return { type, open: `${start}[`, close: ']', isList: true, empty: value.length === 0, items: () => this.elements(value, level) };
     }
     switch (type) {
+      case 'Arguments':
+        return { type, open: '[Arguments] {' };
       case 'Set':
         return holding(title(type, `(${value.size})`), () => this.some([...value], inner), value.size === 0);
       case 'Map':
@@ -204,7 +206,7 @@ class Inspection {
     }
     // A subclass that sets no name is still shown by its own.
     const name = String(error.name ?? className);
-    if (className?.endsWith('Error') && name.endsWith('Error') && stack.startsWith(name) && name !== className) {
+    if (className !== null && name.endsWith('Error') && stack.startsWith(name) && name !== className) {
       stack = (className.includes(name) ? className : `${className} [${name}]`) + stack.slice(name.length);
     }
     return { type: 'Error', keys, base: this.indented(stack.includes('\n    at ') ? stack : `[${stack}]`) };
