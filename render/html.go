@@ -41,7 +41,7 @@ func HTMLParts(opts TextOptions, objectURL func(snapshot.ID) string) *template.T
 		"limits":      limitsOf,
 		"facts":       factsOf,
 		"chart":       growthChart,
-		"pile":        pileOf,
+		"pile":        suspectAmount,
 		"amount":      amountOf,
 		"path": func(root place.Root, steps []place.Step) htmlTrace {
 			return traceOf(&place.Trace{Root: root, Path: steps}, 0)

@@ -38,12 +38,17 @@ func distance(d int32) string {
 	return strconv.Itoa(int(d))
 }
 
+// suspectAmount says how much a suspect has of a heap of that size.
+func suspectAmount(suspect *inspect.Suspect, whole uint64) string {
+	return pileOf(&suspect.Trace, suspect.Count) + ", " + size(suspect.RetainedSize) +
+		" (" + strconv.FormatUint(100*suspect.RetainedSize/max(whole, 1), 10) + "% of the heap)"
+}
+
 func (t *terminal) suspects(s *inspect.Summary) {
 	const mostInFull = 3
 	for i := range s.Suspects {
 		suspect := &s.Suspects[i]
-		amount := objectName(suspect.Member()) + " × " + number(suspect.Count) + ", " + size(suspect.RetainedSize) +
-			" (" + strconv.FormatUint(100*suspect.RetainedSize/max(s.TotalSize, 1), 10) + "% of the heap)"
+		amount := suspectAmount(suspect, s.TotalSize)
 		if i <= mostInFull {
 			t.line("")
 		}

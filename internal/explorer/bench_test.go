@@ -1,9 +1,12 @@
+//go:build unix
+
 package explorer
 
 import (
 	"flag"
 	"net/http"
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 
@@ -15,7 +18,7 @@ import (
 var benchmarked = flag.String("snapshot", "../../testdata/snapshots/3.heapsnapshot.gz", "the `file` that BenchmarkViews explores")
 
 // BenchmarkViews asks over HTTP for each view of the nodes that are hardest for it. slowest-ms is
-// the slowest request of a run, which is usually the first.
+// the slowest request of a run, which is usually the first, and cpu-ms the most processor time.
 func BenchmarkViews(b *testing.B) {
 	s := serve(b, diff.File(*benchmarked))
 	h := s.last
@@ -61,13 +64,20 @@ func BenchmarkViews(b *testing.B) {
 	}
 	for _, request := range requests {
 		b.Run(request[0], func(b *testing.B) {
-			var slowest time.Duration
+			var slowest, costliest time.Duration
 			for b.Loop() {
-				start := time.Now()
+				start, used := time.Now(), processorTime(b)
 				s.expect(request[1], http.StatusOK)
-				slowest = max(slowest, time.Since(start))
+				slowest, costliest = max(slowest, time.Since(start)), max(costliest, processorTime(b)-used)
 			}
+			b.ReportMetric(float64(costliest.Milliseconds()), "cpu-ms")
 			b.ReportMetric(float64(slowest.Milliseconds()), "slowest-ms")
 		})
 	}
+}
+
+func processorTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	check(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

@@ -76,10 +76,10 @@ func (h *Heap) item(t *place.Tracer, n snapshot.Node) Item {
 		Object: h.object(t, n), ShallowSize: sizes.Shallow.Of(n), RetainedSize: sizes.Retained(n),
 		Distance: h.Distances()[n], Detached: h.Types[n] == snapshot.Native && t.IsDetached(n),
 	}
-	switch nodeType := h.Types[n]; {
-	case nodeType == snapshot.Object:
+	switch h.Types[n] {
+	case snapshot.Object:
 		item.Preview = h.firstProperties(n)
-	case nodeType == snapshot.Closure:
+	case snapshot.Closure:
 	default:
 		if preview := h.valueOf(n); preview != item.Class {
 			item.Preview = preview
@@ -115,6 +115,13 @@ func (h *Heap) valueOf(n snapshot.Node) string {
 	case nodeType == snapshot.Number:
 		if value, ok := h.Follow(n, snapshot.InternalEdge, "value"); ok {
 			return h.Name(value)
+		}
+	case nodeType == snapshot.Hidden && h.Strings.Is(h.Names[n], "system / Oddball"):
+		// In Node 20 true, null and their like have this one name. Their first string is their own.
+		for _, link := range h.Out(n) {
+			if h.Types[link.To()].IsString() {
+				return h.Name(link.To())
+			}
 		}
 	}
 	return h.Name(n)
