@@ -53,7 +53,19 @@ func (t *Tracer) TraceRoute(r Route) Trace {
 		trace.Cause = Other // nothing is known to grow
 	}
 	trace.Holder = t.holderOf(&trace, list)
+	trace.Holder = holderOrRoot(&trace)
 	return trace
+}
+
+// holderOrRoot names the root if that has the reference itself, for which it has no name.
+func holderOrRoot(trace *Trace) Holder {
+	switch direct := len(trace.Path) == 1 && trace.Callback == nil; {
+	case direct && trace.Root.Kind == StackRoot:
+		return Holder{Name: "(the stack)", Class: trace.Root.Name}
+	case direct && trace.Root.Kind == NativeRoot:
+		return Holder{Name: "(the runtime's native code)", Class: trace.Root.Name}
+	}
+	return trace.Holder
 }
 
 // HolderOf names the last reference on n's own path.
@@ -69,7 +81,8 @@ func (t *Tracer) HolderOf(n snapshot.Node) Holder {
 	case t.Internal(t.At(n)):
 		return RuntimeHolder()
 	}
-	return t.Trace(Pile{Member: n, Weight: func(ID) int64 { return 0 }}).Holder
+	trace := t.Trace(Pile{Member: n, Weight: func(ID) int64 { return 0 }})
+	return holderOrRoot(&trace)
 }
 
 const compiledCode = "(compiled code)"

@@ -107,13 +107,15 @@ func (w *rewriter) rename(as role, name snapshot.Name) snapshot.Name {
 }
 
 func (w *rewriter) decide(as role, name snapshot.Name) snapshot.Name {
-	old := w.g.Strings.Text(name)
 	if as == dataRole {
-		return w.table.Add(w.standIn(old))
+		raw := w.g.Strings.Raw(name)
+		return w.table.Add(w.standInFor(raw, decodedLength(raw)))
 	}
-	text, ok := w.spell(as, old)
+	text, ok := w.spell(as, w.g.Strings.Text(name))
 	if !ok {
 		return w.rename(dataRole, name) // a key and its string must stay one entry
+	} else if as == edgeLabelRole {
+		return w.table.Add(text) // mostly the numbers of slots, of which there are millions
 	}
 	entry, ok := w.interned[text]
 	if !ok {

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"bytes"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
@@ -9,46 +10,58 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/heapscope/heapscope/snapshot/place"
 )
 
 // standIns makes the texts that take the place of others.
 type standIns struct {
-	mac       hash.Hash
-	text, sum []byte // kept from call to call
+	mac hash.Hash
+	sum []byte // kept from call to call
 }
 
 func newStandIns() standIns { return standIns{mac: hmac.New(sha256.New, []byte(rand.Text()))} }
 
-func (s *standIns) hash(text string) []byte {
-	s.text = append(s.text[:0], text...)
+func (s *standIns) hash(text []byte) []byte {
 	s.mac.Reset()
-	s.mac.Write(s.text)
+	s.mac.Write(text)
 	s.sum = s.mac.Sum(s.sum[:0])
 	return s.sum
 }
 
-// standIn has the length of text, by which a reader tells whether V8 has cut it, unless that is
-// too short to keep texts apart. It starts with * if text looks like a key and otherwise with _,
-// so that it looks like a key just as much.
+// decodedLength counts the characters of an entry of a string table, which is far quicker than
+// decoding it.
+func decodedLength(raw []byte) int {
+	length := utf8.RuneCount(raw)
+	for at := bytes.IndexByte(raw, '\\'); at >= 0 && at+1 < len(raw); at = bytes.IndexByte(raw, '\\') {
+		if length--; raw[at+1] == 'u' {
+			length -= len("0000")
+		}
+		raw = raw[at+2:]
+	}
+	return length
+}
+
 func (s *standIns) standIn(text string) string {
+	return s.standInFor([]byte(text), utf8.RuneCountInString(text))
+}
+
+// standInFor keeps the length of text, by which a reader tells whether V8 has cut it, unless that
+// is too short to keep texts apart. A stand-in starts with * if text looks like a key and
+// otherwise with _, so that it looks like a key just as much.
+func (s *standIns) standInFor(text []byte, length int) string {
 	const (
 		letters      = "bcdfghjkmnpqrtvxBCDFGHJKMNPQRTVX" // which spell no word by chance
 		fewest, most = 12, 16                             // characters that depend on the text; the rest is filler, which compresses well
 	)
-	if text == "" {
+	if len(text) == 0 {
 		return ""
-	}
-	length := 0
-	for _, r := range text {
-		length += utf16.RuneLen(r)
 	}
 	sum := s.hash(text)
 	var out strings.Builder
 	out.Grow(max(length, fewest))
-	if place.LooksLikeKey(s.text) {
+	if place.LooksLikeKey(text) {
 		out.WriteByte('*')
 	} else {
 		out.WriteByte('_')
@@ -67,5 +80,5 @@ func (s *standIns) numbered(name string) string {
 	if stem == name {
 		return s.standIn(name)
 	}
-	return s.standIn(stem+"0") + strconv.FormatUint(binary.LittleEndian.Uint64(s.hash(name)), 10)
+	return s.standIn(stem+"0") + strconv.FormatUint(binary.LittleEndian.Uint64(s.hash([]byte(name))), 10)
 }

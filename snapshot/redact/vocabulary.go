@@ -8,8 +8,6 @@ import (
 	"sync"
 	"unicode"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/heapscope/heapscope/internal/column"
 	"github.com/heapscope/heapscope/internal/scope"
 	"github.com/heapscope/heapscope/snapshot"
@@ -39,6 +37,10 @@ func newVocabulary() vocabulary {
 func (v *vocabulary) Learn(g *snapshot.Graph, code *evidence.Code) {
 	sources := code.Sources()
 	v.parse(slices.Collect(maps.Values(sources)))
+	quoted := map[uint32]map[string]bool{} // by script id
+	for id, source := range sources {
+		quoted[id] = v.quoted[source]
+	}
 	proven, judged := column.NewBits(g.Strings.Len()), column.NewBits(g.Strings.Len())
 	for n := range snapshot.Node(g.NodeCount()) {
 		switch name := g.Names[n]; g.Types[n] {
@@ -48,7 +50,7 @@ func (v *vocabulary) Learn(g *snapshot.Graph, code *evidence.Code) {
 			}
 			judged.Add(uint32(name))
 			// A function takes its name from its key, even one in quotes.
-			if at, _ := g.LocationOf(n); !v.quoted[sources[at.ScriptID]][g.Name(n)] {
+			if at, _ := g.LocationOf(n); !quoted[at.ScriptID][g.Name(n)] {
 				proven.Add(uint32(name))
 			}
 		case snapshot.Code:
@@ -127,21 +129,28 @@ func addStrings(g *snapshot.Graph, n snapshot.Node, names column.Bits) {
 
 // parse notes the names that follow a dot in the sources that are new, on all cores.
 func (v *vocabulary) parse(sources []string) {
-	var work errgroup.Group
-	var noting sync.Mutex
-	work.SetLimit(runtime.GOMAXPROCS(0))
+	pending := make(chan string, len(sources))
 	slices.Sort(sources)
-	for _, source := range slices.DeleteFunc(slices.Compact(sources), func(source string) bool { return v.quoted[source] != nil }) {
-		work.Go(func() error {
-			fields, quoted := propertiesIn(source)
-			noting.Lock()
-			defer noting.Unlock()
-			v.quoted[source] = quoted
-			maps.Copy(v.words, fields)
-			return nil
+	for _, source := range slices.Compact(sources) {
+		if v.quoted[source] == nil {
+			pending <- source
+		}
+	}
+	close(pending)
+	var work sync.WaitGroup
+	var noting sync.Mutex
+	for range runtime.GOMAXPROCS(0) {
+		work.Go(func() {
+			for source := range pending {
+				fields, quoted := propertiesIn(source)
+				noting.Lock()
+				v.quoted[source] = quoted
+				maps.Copy(v.words, fields)
+				noting.Unlock()
+			}
 		})
 	}
-	_ = work.Wait() // none fails
+	work.Wait()
 }
 
 // propertiesIn returns nothing for a source that does not parse.
