@@ -66,11 +66,11 @@ func thisArrayLike(vm *VM, args Args) (Value, int) {
 
 // element returns o[i], or false if o has no such property.
 func element(vm *VM, o Value, i int) (Value, bool) {
-	if items, ok := vm.Dense(o); ok {
-		if i < len(items) && items[i] != js.Hole {
-			return items[i], true
+	if items, ok := vm.Dense(o); ok && i < len(items) {
+		if items[i] == js.Hole {
+			return undefined, false
 		}
-		return undefined, false
+		return items[i], true
 	}
 	vm.CheckInterrupt() // a length can be 2^53
 	if k := vm.IntKey(i); vm.Has(o, k) {
