@@ -135,3 +135,16 @@ func TestTheTextOfAConcatenatedString(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOddballShowsItsValue(t *testing.T) {
+	g := heaptest.Open(t, "samples/node18-1.heapsnapshot.gz")
+	h, values := inspect.NewHeap(g), map[string]bool{}
+	for n := range snapshot.Node(g.NodeCount()) {
+		if g.Name(n) == "system / Oddball" {
+			values[h.ItemOf(n).Preview] = true
+		}
+	}
+	if !values["true"] || !values["false"] || !values["null"] || !values["undefined"] {
+		t.Errorf("the oddballs are %v", values)
+	}
+}

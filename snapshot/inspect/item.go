@@ -117,7 +117,7 @@ func (h *Heap) valueOf(n snapshot.Node) string {
 			return h.Name(value)
 		}
 	case nodeType == snapshot.Hidden && h.Strings.Is(h.Names[n], "system / Oddball"):
-		// In Node 20 true, null and their like have this one name. Their first string is their own.
+		// In older V8 true, null and their like have this one name. Their first string is their own.
 		for _, link := range h.Out(n) {
 			if h.Types[link.To()].IsString() {
 				return h.Name(link.To())
