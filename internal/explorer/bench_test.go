@@ -41,10 +41,11 @@ func BenchmarkViews(b *testing.B) {
 		return h.IDs[best]
 	}
 	const last = 1 << 30
-	commonest := slices.MaxFunc(h.summary.Classes, func(a, b class.Row) int { return a.Count - b.Count }).Key
+	commonest := slices.MaxFunc(h.summary.Classes, func(a, b class.Row) int { return a.Count - b.Count })
 	requests := [][2]string{
 		{"suspects", "suspects"}, {"classes", "classes"}, {"classes/filtered", "classes?filter=e&sort=count"},
-		{"instances", link("instances", "class", commonest)}, {"instances/last", link("instances", "class", commonest, "page", last)},
+		{"instances", link("instances", "class", commonest.Key)}, {"instances/last", link("instances", "class", commonest.Key, "page", commonest.Count/pageSize)},
+		{"instances/middle", link("instances", "class", commonest.Key, "page", commonest.Count/pageSize/2)},
 		{"dominators", "dominators"}, {"search/rare", "search?q=requestsInFlight"}, {"search/e", "search?q=e"}, {"search/1", "search?q=1"},
 	}
 	for _, node := range []struct {

@@ -37,13 +37,29 @@ func (m *Matches) nodes(wanted snapshot.NodeType, page Page) List[Reference] {
 func (m *Matches) Variables(page Page) (list List[Reference]) {
 	h, sizes := m.h, m.h.Retention()
 	edges := rank(h.EdgeCount(), page, func(r *ranking, from, to int) {
+		// Sizes are scattered in memory. In a loop without branches many are fetched at once.
+		var batch [256]scored
+		count := 0
+		flush := func() {
+			for i, s := range batch[:count] {
+				batch[i].score = sizes.Retained(h.Links[s.item].To())
+			}
+			for _, s := range batch[:count] {
+				r.add(s.score, s.item)
+			}
+			count = 0
+		}
+		defer flush()
 		for i, name := range h.EdgeNames[from:to] {
 			// The name is tested first, as it nearly always fails. It may be an element's index.
 			if int(name/64) >= len(m.names) || !m.names.Has(uint32(name)) {
 				continue
 			}
 			if link := h.Links[from+i]; link.Type() == snapshot.PropertyEdge || link.Type() == snapshot.ContextEdge {
-				r.add(sizes.Retained(link.To()), uint32(from+i))
+				batch[count].item = uint32(from + i)
+				if count++; count == len(batch) {
+					flush()
+				}
 			}
 		}
 	})

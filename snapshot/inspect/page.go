@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -45,35 +46,54 @@ func listOf[T any](ranked List[uint32], convert func(uint32) T) List[T] {
 // Nothing is indexed or sorted beforehand. A pass over a column takes tens of milliseconds on a
 // gigabyte's heap, and an index would add seconds to opening it.
 func rank(n int, page Page, scan func(r *ranking, from, to int)) List[uint32] {
+	const far = 1 << 12 // keeping more than this many items costs more than counting them first
 	offset := min(max(page.Offset, 0), 1<<31)
 	end := offset + min(max(page.Limit, 0), 1<<31)
-	var best []scored
-	var merging sync.Mutex
 	list := List[uint32]{Offset: offset}
-	column.Split(n, func(from, to int) {
-		r := &ranking{wanted: end}
-		scan(r, from, to)
-		merging.Lock()
-		defer merging.Unlock()
-		list.Total += r.total
-		if best == nil {
-			best = r.best
-		} else {
-			best = append(best, r.best...)
+	var model ranking
+	if offset > far {
+		_, list.Total = gather(n, model, scan)
+		if end = min(end, list.Total); offset >= end {
+			return list
 		}
-	})
+		if offset > list.Total/2 {
+			model.flip, offset, end = math.MaxUint64, list.Total-end, list.Total-offset
+		}
+		model.room = min(2*end+slack, list.Total)
+	}
+	model.wanted = end
+	best, total := gather(n, model, scan)
 	best = first(best, end)
 	best = best[len(first(best, offset)):]
 	slices.SortFunc(best, func(a, b scored) int {
-		if a.before(b) {
+		if a.before(b) == (model.flip == 0) {
 			return -1
 		}
 		return 1
 	})
 	for _, s := range best {
-		list.Items = append(list.Items, s.item)
+		list.Items = append(list.Items, s.item^uint32(model.flip))
 	}
+	list.Total = total
 	return list
+}
+
+// gather scans with a copy of model on each core, and returns all that they kept and counted.
+func gather(n int, model ranking, scan func(r *ranking, from, to int)) (best []scored, total int) {
+	var merging sync.Mutex
+	column.Split(n, func(from, to int) {
+		r := model
+		r.best = make([]scored, 0, r.room)
+		scan(&r, from, to)
+		merging.Lock()
+		defer merging.Unlock()
+		if total += r.total; best == nil {
+			best = r.best
+		} else {
+			best = append(best, r.best...)
+		}
+	})
+	return best, total
 }
 
 type scored struct {
@@ -88,6 +108,8 @@ func (a scored) before(b scored) bool {
 // ranking counts distinct items and keeps, in no order, at least the wanted number of the best.
 type ranking struct {
 	wanted, total int
+	room          int    // to allocate for best
+	flip          uint64 // all ones turns the order round, for a page that is nearer to the end
 	best          []scored
 	bar           scored // what is not before it cannot be among the wanted
 	hasBar        bool
@@ -95,13 +117,15 @@ type ranking struct {
 
 func (r *ranking) add(score uint64, item uint32) {
 	r.total++
-	if s := (scored{score, item}); !r.hasBar || s.before(r.bar) {
+	if s := (scored{score ^ r.flip, item ^ uint32(r.flip)}); r.wanted > 0 && (!r.hasBar || s.before(r.bar)) {
 		r.keep(s)
 	}
 }
 
+// slack keeps a rising sequence from being trimmed at every step.
+const slack = 1024
+
 func (r *ranking) keep(s scored) {
-	const slack = 1024 // so that a rising sequence is not trimmed at every step
 	if r.best = append(r.best, s); len(r.best) >= 2*r.wanted+slack {
 		kept := first(r.best, r.wanted)
 		r.best, r.bar, r.hasBar = kept, r.best[len(kept)], true

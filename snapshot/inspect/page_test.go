@@ -20,7 +20,7 @@ func TestSelectAgreesWithSorting(t *testing.T) {
 		for i := range rows {
 			rows[i] = row{i, len(rows) + slope*i + random.IntN(spread)}
 		}
-		page := inspect.Page{Offset: rapid.IntRange(0, len(rows)+1).Draw(t, "offset"), Limit: rapid.IntRange(0, 200).Draw(t, "limit")}
+		page := inspect.Page{Offset: max(rapid.IntRange(0, 10).Draw(t, "tenths")*len(rows)/10-random.IntN(100), 0), Limit: rapid.IntRange(0, 200).Draw(t, "limit")}
 		got := inspect.Select(rows, page, func(r *row) (uint64, bool) { return uint64(r.score), r.position%10 != 3 })
 
 		all := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.position%10 == 3 })
