@@ -59,6 +59,9 @@ func New(vm *js.VM, options Options) *Host {
 	vm.Hooks.ImportMeta = func(_ *js.VM, name string, meta js.Value) {
 		vm.Call(h.export("internal/meta", "fill"), js.Undefined, meta, vm.String(name), js.Bool(name == h.main))
 	}
+	vm.Hooks.PrepareStack = func(prepare, err, frames js.Value) js.Value {
+		return vm.Call(h.export("internal/call_site", "prepareStack"), js.Undefined, prepare, err, frames)
+	}
 	vm.Hooks.AbsentGlobals = map[string]string{}
 	for name := range strings.FieldsSeq(absentGlobals) {
 		vm.Hooks.AbsentGlobals[name] = " on the built-in engine. " + useNode
@@ -74,7 +77,7 @@ func New(vm *js.VM, options Options) *Host {
 		{"process", "process"},
 		{"timers", "setTimeout clearTimeout setInterval clearInterval setImmediate clearImmediate"},
 		{"buffer", "Buffer atob btoa"},
-		{"perf_hooks", "performance"},
+		{"perf_hooks", "performance Performance PerformanceEntry PerformanceMark PerformanceMeasure"},
 		{"crypto", "crypto"},
 		{"internal/event_target", "Event CustomEvent EventTarget"},
 		{"internal/abort_controller", "AbortController AbortSignal"},

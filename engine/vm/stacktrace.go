@@ -95,7 +95,13 @@ func getStack(vm *VM, args Args) Value {
 			if where := vm.traceLocation(trace); where.File != "" && vm.findOwn(o, vm.Names.errorLocation).cell == 0 {
 				vm.addOwn(o, vm.Names.errorLocation, vm.NewExternal(where, 0), DontEnum, false)
 			}
-			vm.setTrace(o, vm.Concat(trace.Item(traceHeading), vm.String(vm.formatFrames(trace))))
+			frames := vm.String(vm.formatFrames(trace))
+			vm.setTrace(o, vm.Concat(trace.Item(traceHeading), frames))
+			if vm.Hooks.PrepareStack != nil {
+				if prepare := vm.Peek(vm.intrinsics[ErrorConstructor], vm.Key("prepareStackTrace")); prepare.IsCallable() {
+					vm.setTrace(o, vm.Hooks.PrepareStack(prepare, o, frames))
+				}
+			}
 		}
 		return vm.peekOwn(o, vm.Names.stackTrace)
 	}

@@ -81,6 +81,8 @@ type Hooks struct {
 	ResolveModule func(vm *VM, referrer, specifier string) Value
 	// ImportMeta fills the import.meta object of the module with the given name.
 	ImportMeta func(vm *VM, name string, meta Value)
+	// PrepareStack gives an error's stack where Error.prepareStackTrace is set. It must not collect.
+	PrepareStack func(prepare, err, frames Value) Value
 	// AbsentGlobals has words to add to the ReferenceError for a name that other hosts define.
 	AbsentGlobals map[string]string
 	// Stopping is told when an interrupt or a full heap ends the script at a safepoint. The

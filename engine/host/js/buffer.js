@@ -157,6 +157,30 @@ for (const type of ['Int8', 'Uint8', 'Int16', 'Uint16', 'Int32', 'Uint32', 'BigI
   }
 }
 
+// Integers of one to six bytes.
+for (const order of ['LE', 'BE']) {
+  const position = (i, size) => (order === 'LE' ? i : size - 1 - i);
+  function readUnsigned(offset, size) {
+    const view = dataView(this, offset, size);
+    let value = 0;
+    for (let i = size - 1; i >= 0; i--) value = value * 256 + view.getUint8(position(i, size));
+    return value;
+  }
+  function write(value, offset, size) {
+    const view = dataView(this, offset, size);
+    for (let i = 0; i < size; i++) view.setUint8(position(i, size), Math.floor(value / 256 ** i));
+    return offset + size;
+  }
+  Object.assign(Buffer.prototype, {
+    [`readUInt${order}`]: readUnsigned,
+    [`readUint${order}`]: readUnsigned,
+    [`readInt${order}`](offset, size) { return Number(BigInt.asIntN(8 * size, BigInt(readUnsigned.call(this, offset, size)))); },
+    [`writeUInt${order}`]: write,
+    [`writeUint${order}`]: write,
+    [`writeInt${order}`]: write,
+  });
+}
+
 const invalidCharacter = (message) => new (require('internal/dom_exception').DOMException)(message, 'InvalidCharacterError');
 
 function btoa(text) {

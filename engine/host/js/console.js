@@ -40,7 +40,12 @@ module.exports = {
   group,
   groupCollapsed: group,
   groupEnd() { indent = indent.slice(2); },
+  dirxml(...args) { out(args); },
+  // These do nothing without a terminal or an inspector.
   clear() {},
+  profile() {},
+  profileEnd() {},
+  timeStamp() {},
 
   trace(...args) {
     const trace = { name: 'Trace', message: format(args) };

@@ -196,8 +196,18 @@ EventEmitter.prototype.off = EventEmitter.prototype.removeListener;
 const isEmitter = (source) => typeof source.getMaxListeners === 'function';
 const targets = () => require('internal/event_target');
 
+// There is no async context for it to keep, so it is an emitter like any other.
+class EventEmitterAsyncResource extends EventEmitter {
+  get asyncId() { return 0; }
+
+  get triggerAsyncId() { return 0; }
+
+  emitDestroy() {}
+}
+
 module.exports = Object.assign(EventEmitter, {
   EventEmitter,
+  EventEmitterAsyncResource,
   errorMonitor,
   captureRejectionSymbol,
   captureRejections: false,

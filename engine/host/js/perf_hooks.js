@@ -28,6 +28,8 @@ const without = (entries, name) => entries.filter((entry) => name !== undefined 
 class Performance {
   get timeOrigin() { return binding.startOfTime(); }
 
+  toJSON() { return { timeOrigin: this.timeOrigin }; }
+
   now() { return binding.now(); }
 
   mark(name, { startTime = binding.now(), detail } = {}) {
@@ -54,4 +56,7 @@ class Performance {
   getEntriesByName(name, type) { return (type ? this.getEntriesByType(type) : this.getEntries()).filter((entry) => entry.name === name); }
 }
 
+require('internal/missing').lack(Performance.prototype, 'performance', 'timerify eventLoopUtilization markResourceTiming');
+
 module.exports = { performance: new Performance(), Performance, PerformanceEntry, PerformanceMark, PerformanceMeasure };
+require('internal/missing').lack(module.exports, 'perf_hooks', 'PerformanceObserver createHistogram monitorEventLoopDelay');

@@ -55,6 +55,8 @@ module.exports = {
   styleText: (format, text) => text, // output is never a terminal
   inspect: require('internal/inspect').inspect,
   types: require('util/types'),
+  toUSVString: (text) => `${text}`.toWellFormed(),
   TextEncoder: require('internal/encoding').TextEncoder,
   TextDecoder: require('internal/encoding').TextDecoder,
 };
+require('internal/missing').lack(module.exports, 'util', 'parseArgs parseEnv aborted getCallSites getSystemErrorName MIMEType');

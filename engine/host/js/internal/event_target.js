@@ -31,6 +31,10 @@ class Event {
 
   get returnValue() { return !this.defaultPrevented; }
 
+  initEvent(type, bubbles = false, cancelable = false) {
+    if (!this[kState].dispatching) Object.assign(this[kState], { type: `${type}`, bubbles: Boolean(bubbles), cancelable: Boolean(cancelable) });
+  }
+
   composedPath() { return this[kState].dispatching ? [this[kState].target] : []; }
 
   preventDefault() { this[kState].prevented ||= !this[kState].passive; }

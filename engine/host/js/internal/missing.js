@@ -26,7 +26,7 @@ function standIn(name) {
 // Gives a module that is only partly here the rest of its functions, so that they explain themselves.
 function lack(exports, module, names) {
   for (const name of names.split(' ')) {
-    exports[name] = () => {
+    exports[name] = function () {
       throw lacking(`${module}.${name}`);
     };
   }

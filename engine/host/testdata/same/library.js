@@ -52,3 +52,14 @@ const channels = require('diagnostics_channel');
 channels.subscribe('orders', log);
 channels.channel('orders').publish({ id: 1 });
 log(channels.unsubscribe('orders', log), channels.hasSubscribers('orders'), channels.tracingChannel('t').traceSync(Math.max, {}, null, 1, 2));
+
+log(buffer.writeIntLE(-70000, 1, 3), buffer.readIntLE(1, 3), buffer.readUIntBE(1, 3), buffer.writeUIntBE(2 ** 40 + 5, 0, 6), buffer);
+
+class Caller {
+  constructor() { this.sites = this.find(); }
+  find() { return new Error().stack; }
+}
+Error.prepareStackTrace = (error, sites) => sites.slice(0, 2);
+for (const site of new Caller().sites) {
+  log(path.basename(site.getFileName()), site.getLineNumber(), site.getTypeName(), site.getFunctionName(), site.isConstructor());
+}
