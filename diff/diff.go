@@ -82,7 +82,7 @@ type analysis struct {
 }
 
 func (a *analysis) growthFindings() []Finding {
-	a.gains = a.sumGains()
+	a.gains = a.sumBelow(a.gainAt)
 	sites := a.findSites()
 	a.pickMembers(sites)
 	var findings []Finding

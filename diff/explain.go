@@ -26,7 +26,8 @@ func (a *analysis) explain(group []*site) Finding {
 	}
 	// The headline goes to the holder that the user can most easily change.
 	slices.SortStableFunc(traced, func(x, y tracedSite) int {
-		return cmp.Or(cmp.Compare(x.verdict.rank(), y.verdict.rank()), cmp.Compare(remoteness(&x.trace), remoteness(&y.trace)))
+		return cmp.Or(cmp.Compare(x.verdict.rank(), y.verdict.rank()), cmp.Compare(remoteness(&x.trace), remoteness(&y.trace)),
+			cmp.Compare(one(x.entersMidway()), one(y.entersMidway())))
 	})
 	main, within := traced[0], a.contentsOf(group)
 	f := Finding{Verdict: main.verdict, Trace: main.trace, AlsoHeldBy: []OtherHolder{}, Counts: a.counts(main.site, group), Bytes: a.bytesAt(within)}
@@ -49,6 +50,11 @@ func (a *analysis) explain(group []*site) Finding {
 	}
 	a.inspect(&f, within, main.pile)
 	return f
+}
+
+// entersMidway reports whether a chain is reached from an index of its links, not from its end.
+func (s tracedSite) entersMidway() bool {
+	return s.pile.Links > 0 && s.trace.Path[s.trace.Cut()].Kind == place.EntryStep
 }
 
 // remoteness ranks the ways to one leak: a variable in the user's own script comes first.

@@ -24,24 +24,22 @@ func (a *analysis) entries(p place.ID) history {
 	return valuesAt(a.series, p, func(t *tally) cohorts { return t.entries })
 }
 
-// sumGains returns the bytes gained at and below each place. Places that lost bytes are left out.
-func (a *analysis) sumGains() []int64 {
-	gains := make([]int64, a.places.Len())
-	for p := place.ID(len(gains) - 1); p > place.Top; p-- {
-		gains[p] += max(a.final(p).bytes-a.first(p).bytes, 0)
-		gains[a.places.Parent(p)] += gains[p]
-	}
-	return gains
+// gainAt returns the bytes gained at p, or 0 if it lost some.
+func (a *analysis) gainAt(p place.ID) int64 { return max(a.final(p).bytes-a.first(p).bytes, 0) }
+
+// finalBytesBelow returns the bytes at and below each place in the last snapshot.
+func (a *analysis) finalBytesBelow() []int64 {
+	return a.sumBelow(func(p place.ID) int64 { return a.final(p).bytes })
 }
 
-// sumSizes returns the bytes at and below each place in the last snapshot.
-func (a *analysis) sumSizes() []int64 {
-	sizes := make([]int64, a.places.Len())
-	for p := place.ID(len(sizes) - 1); p > place.Top; p-- {
-		sizes[p] += a.final(p).bytes
-		sizes[a.places.Parent(p)] += sizes[p]
+// sumBelow adds up a quantity at and below each place.
+func (a *analysis) sumBelow(quantity func(place.ID) int64) []int64 {
+	sums := make([]int64, a.places.Len())
+	for p := place.ID(len(sums) - 1); p > place.Top; p-- {
+		sums[p] += quantity(p)
+		sums[a.places.Parent(p)] += sums[p]
 	}
-	return sizes
+	return sums
 }
 
 // significant drops or weakens a trend that is too small to tell from chance.

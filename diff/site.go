@@ -44,7 +44,8 @@ func (a *analysis) findSites() []*site {
 			found.consider(p)
 		}
 	}
-	sizes := a.sumSizes()
+	sizes := a.finalBytesBelow()
+	visible := a.sumBelow(func(p place.ID) int64 { return a.gainAt(p) * int64(one(!a.places.Plumbing(p))) })
 	for _, s := range found.sites {
 		added := int64(0) // the bytes of the added objects, as against growth inside the others
 		for _, top := range s.tops {
@@ -52,10 +53,14 @@ func (a *analysis) findSites() []*site {
 			added += min(a.gains[top], sizes[top]*int64(a.objects(top).growth())/int64(a.final(top).objects.all))
 		}
 		if s.ownsHolder(a.places) {
-			s.gain += max(a.final(s.holder).bytes-a.first(s.holder).bytes, 0)
+			s.gain += a.gainAt(s.holder)
 		}
 		if !s.swells {
 			s.trend = a.significant(s.trend, added)
+		}
+		// The runtime has many small caches of its own, such as those of a page's layout.
+		if !s.collects && !s.swells && s.gain < leastLeaked && !slices.ContainsFunc(s.tops, func(p place.ID) bool { return visible[p] > 0 }) {
+			s.trend = trend{}
 		}
 	}
 	sites := a.topmost(slices.DeleteFunc(found.sites, func(s *site) bool { return s.verdict == "" }))
@@ -105,8 +110,13 @@ func (f *siteFinder) consider(p place.ID) {
 // addObjects puts the growth at p down to the topmost place that grows with it. The objects there
 // need not stay: they may be copies, or wrappers that the runtime makes anew for each snapshot.
 func (f *siteFinder) addObjects(p place.ID, t trend) {
+	// What the stack itself holds depends on the moment, and cannot pile up.
+	passing := func(p place.ID) bool { return f.places.Stack(f.places.Parent(p)) }
+	if passing(p) {
+		return
+	}
 	top := p
-	for above := f.places.Parent(top); above > place.Top; above = f.places.Parent(top) {
+	for above := f.places.Parent(top); above > place.Top && !passing(above); above = f.places.Parent(top) {
 		rise := f.countTrend(above)
 		if rise.verdict == "" || rise.total < fewestLeaked && rise.total < t.total && !f.inProportion(above, top) {
 			break

@@ -60,16 +60,6 @@ func (a *analysis) slotWeights() func(env, value snapshot.Node) uint64 {
 	}
 }
 
-// finalBytesBelow returns, by place, the bytes at and below it in the last snapshot.
-func (a *analysis) finalBytesBelow() []int64 {
-	below := make([]int64, a.places.Len())
-	for p := place.ID(len(below) - 1); p > place.Top; p-- {
-		below[p] += a.final(p).bytes
-		below[a.places.Parent(p)] += below[p]
-	}
-	return below
-}
-
 // variableFinding reports a variable that is not part of any leak.
 func (a *analysis) variableFinding(v evidence.UnusedVariable) Finding {
 	m, g := a.last, a.last.Graph()

@@ -88,6 +88,14 @@ func (t *Table) Native(p ID) bool {
 	return p == Top || t.is(t.places[p].class, handles|stack|plumbing) && t.places[p].class != classScope
 }
 
+// Stack reports whether p is a root that holds passing values.
+func (t *Table) Stack(p ID) bool { return t.is(t.places[p].class, stack) }
+
+// Plumbing reports whether the objects at p are ones that no program sees, such as C++ objects.
+func (t *Table) Plumbing(p ID) bool {
+	return t.is(t.places[p].class, plumbing|internal) && t.places[p].class != classScope
+}
+
 // Instances reports whether the objects at p are instances of a class with a purpose of its own,
 // rather than environments, plain objects or built-in collections.
 func (t *Table) Instances(p ID) bool {
