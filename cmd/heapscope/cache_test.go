@@ -10,9 +10,11 @@ import (
 	"path/filepath"
 	"syscall"
 	"testing"
+
+	"github.com/heapscope/heapscope/internal/wasmstart"
 )
 
-// TestGraphvizCache starts the program in the situations in which go-graphviz would panic before main.
+// TestGraphvizCache starts the program in the situations in which go-graphviz would panic.
 func TestGraphvizCache(t *testing.T) {
 	t.Parallel()
 	// Another user must be able to reach all of it, which t.TempDir does not allow.
@@ -42,6 +44,12 @@ func TestGraphvizCache(t *testing.T) {
 		}
 	}
 	home := filepath.Join(work, "home")
+	version := exec.Command("/bin/sh", "-c", `sleep 0.05; exec "$0" version`, program)
+	version.Env = []string{"HOME=" + home, "TMPDIR=" + work, "PATH=/bin:/usr/bin"}
+	check(t, version.Run())
+	if _, err := os.Stat(home); (err != nil) != wasmstart.Postponed {
+		t.Errorf("whether a command that draws nothing starts Graphviz is not as wasmstart says (%v)", err)
+	}
 	draw(home, nil)
 	cached := largestFile(t, home)
 	before, err := os.Stat(cached)

@@ -1,5 +1,5 @@
 // Package svg lays out DOT as SVG, with Graphviz compiled to WebAssembly, so nothing need be
-// installed. Importing it slows a program's start, which is why no other package does.
+// installed. Graphviz is large, which is why no other package imports it.
 package svg
 
 import (
@@ -10,16 +10,21 @@ import (
 
 	"github.com/goccy/go-graphviz"
 
-	"github.com/heapscope/heapscope/internal/wasmcache"
+	"github.com/heapscope/heapscope/internal/wasmstart"
 )
 
-func init() { wasmcache.Finish() }
+func init() {
+	if !wasmstart.Postponed {
+		wasmstart.Ensure()
+	}
+}
 
 // instance guards go-graphviz, which has one WebAssembly instance for the whole program.
 var instance sync.Mutex
 
 // Layout returns the picture of a graph in the DOT language.
 func Layout(ctx context.Context, dot []byte) ([]byte, error) {
+	wasmstart.Ensure()
 	instance.Lock()
 	defer instance.Unlock()
 	engine, err := graphviz.New(ctx)

@@ -1,6 +1,6 @@
 //go:build unix
 
-package wasmcache
+package wasmstart
 
 import (
 	"os"

@@ -1,14 +1,4 @@
-// Package wasmcache gives go-graphviz a private, intact cache of its compiled WebAssembly.
-//
-// go-graphviz compiles Graphviz while the program starts, and keeps the result in
-// $TMPDIR/go-graphviz. There a second user gets a panic before main, or native code that the first
-// one wrote, and a damaged file is a panic too. So this package points the temporary folder
-// elsewhere for as long as that takes.
-//
-// Go initialises packages in the order of their import paths, as far as their imports allow. This
-// one comes before go-graphviz because it imports nothing that go-graphviz does not, and
-// go-graphviz waits for packages that sort after it. The tests of cmd/heapscope check that.
-package wasmcache
+package wasmstart
 
 import (
 	"io/fs"
@@ -32,10 +22,11 @@ type redirect struct {
 	draft         string // the folder of a new one, if there was none
 }
 
-var pending = start()
-
-func start() redirect {
-	r := redirect{variable: "TMPDIR"}
+// redirectCache points the temporary folder elsewhere while go-graphviz starts. It would keep its
+// compiled code in $TMPDIR/go-graphviz, where a second user gets a panic, or native code that the
+// first one wrote, and where a damaged file is a panic too.
+func redirectCache() *redirect {
+	r := &redirect{variable: "TMPDIR"}
 	if runtime.GOOS == "windows" {
 		r.variable = "TMP"
 	}
@@ -90,10 +81,9 @@ func describe(cache string) string {
 	return listing
 }
 
-// Finish restores the environment and keeps a new cache for the next start. The package that
-// imports go-graphviz calls it from its init. If it fails, the next start only compiles again.
-func Finish() {
-	r := pending
+// finish restores the environment and keeps a new cache for the next start. If that fails, the next
+// start only compiles again.
+func (r *redirect) finish() {
 	if r.wasSet {
 		_ = os.Setenv(r.variable, r.was)
 	} else {
