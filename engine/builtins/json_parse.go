@@ -173,7 +173,7 @@ func (p *jsonParser[Unit]) array() Value {
 	first := len(p.members)
 	for more := p.open(']'); more; more = p.more(']', "array element") {
 		v := p.value()
-		p.members = append(p.members, v)
+		p.members = gather(p.vm, p.members, v)
 	}
 	return p.vm.NewArray(p.close(first)...)
 }
@@ -192,7 +192,7 @@ func (p *jsonParser[Unit]) object() Value {
 			panic(p.fail("Expected ':' after property name in JSON"))
 		}
 		v := p.value()
-		p.members = append(p.members, Value(k), v)
+		p.members = gather(p.vm, gather(p.vm, p.members, Value(k)), v)
 	}
 	members := p.close(first)
 	o := p.vm.NewObjectSized(len(members) / 2)

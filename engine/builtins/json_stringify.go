@@ -44,12 +44,12 @@ func (l *library) jsonStringify(vm *VM, args Args) Value {
 }
 
 func allowedKeys(vm *VM, list Value) []Key {
-	keys := []Key{}
+	keys, seen := []Key{}, map[Key]bool{}
 	for i := range vm.LengthOf(list) {
 		vm.CheckInterrupt()
 		if v := vm.GetIndex(list, i); v.IsString() || v.IsNumber() || v.Is(js.KindStringObject) || v.Is(js.KindNumberObject) {
-			if k := vm.ToKey(vm.ToString(v)); !slices.Contains(keys, k) {
-				keys = append(keys, k)
+			if k := vm.ToKey(vm.ToString(v)); !seen[k] {
+				keys, seen[k] = append(keys, k), true
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
+	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
 	js "github.com/heapscope/heapscope/engine/vm"
@@ -37,12 +38,21 @@ func loneSurrogate(text js.Text, from int) int {
 	return text.Len()
 }
 
-// transform applies a function of UTF-8 to the parts of a text between its lone surrogates.
-func transform(vm *VM, text js.Text, f func(string) string) Value {
+// convert transforms the parts of a text between its lone surrogates. The result may be many times as long, so
+// it comes in pieces.
+func convert(vm *VM, text js.Text, t transform.Transformer) Value {
 	var b js.Builder
+	piece := make([]byte, 2*norm.MaxTransformChunkSize)
 	for start := 0; start < text.Len(); {
 		end := loneSurrogate(text, start)
-		if b.WriteString(f(text.Slice(start, end).String())); end < text.Len() {
+		t.Reset()
+		for rest := []byte(text.Slice(start, end).String()); len(rest) > 0; {
+			written, read, _ := t.Transform(piece, rest, true) // the one error is that the piece is full
+			b.WriteString(string(piece[:written]))
+			checkLength(vm, b.Len())
+			rest = rest[read:]
+		}
+		if end < text.Len() {
 			b.WriteUnit(text.At(end))
 		}
 		start = end + 1
@@ -82,7 +92,7 @@ func (l *library) changeCase(vm *VM, s Value, a byte, caser func(language.Tag, .
 	if l.release(b); isASCII {
 		return s
 	}
-	return transform(vm, text, caser(language.Und).String)
+	return convert(vm, text, caser(language.Und))
 }
 
 func stringNormalize(vm *VM, args Args) Value {
@@ -92,7 +102,7 @@ func stringNormalize(vm *VM, args Args) Value {
 			panic(vm.RangeError("The normalization form should be one of NFC, NFD, NFKC, NFKD."))
 		}
 	}
-	return transform(vm, vm.Text(s), []norm.Form{norm.NFC, norm.NFD, norm.NFKC, norm.NFKD}[form].String)
+	return convert(vm, vm.Text(s), []norm.Form{norm.NFC, norm.NFD, norm.NFKC, norm.NFKD}[form])
 }
 
 // collators are made on demand, by sensitivity and whether they are numeric.

@@ -55,6 +55,7 @@ func TestInvalid(t *testing.T) {
 	for _, c := range [][2]string{
 		{`(?>a)`}, {`(?#a)`}, {`(?i)a`}, {`(?x:a)`}, {`(?i-i:a)`}, {`(?-:a)`}, {`(?'a'b)`}, {`(?(a)b)`}, {`a{2,1}`},
 		{`\A`, "u"}, {`)(`, "y"}, {`a`, "gg"}, {`a`, "v"}, {strings.Repeat("(", 1e6) + strings.Repeat(")", 1e6)},
+		{strings.Repeat("(?:", 2000) + strings.Repeat(")", 2000)}, {strings.Repeat("(", 999) + strings.Repeat(")*", 999)},
 	} {
 		if _, err := compile(c[0], c[1]); err == nil || Check(c[0], c[1]) == nil {
 			t.Errorf("/%.20s/%s passed", c[0], c[1])

@@ -11,6 +11,9 @@ import (
 const (
 	// maxNesting bounds the recursion of the parser, the compiler and the matcher.
 	maxNesting = 1000
+	// These bound the time and memory of compiling, which cannot be interrupted. Each loop resets the groups in it.
+	maxLength       = 1 << 20
+	maxNestedGroups = 1 << 15 // each capturing group counts once for every level that it is deep
 	// regexp2 refuses a count beyond 32 bits. No string is long enough to tell this one from any greater.
 	maxCount = "1073741824"
 
@@ -28,13 +31,18 @@ type translator struct {
 	out     strings.Builder
 }
 
+var errTooLarge = errors.New("regular expression too large")
+
 func translate(pattern []uint16, flags Flags) (string, error) {
 	if flags&UnicodeSets != 0 {
 		return "", errors.New("the v flag is not supported")
 	}
+	if len(pattern) > maxLength {
+		return "", errTooLarge
+	}
 	t := translator{rest: pattern, unicode: flags&Unicode != 0}
 	t.out.Grow(len(pattern))
-	for depth := 0; len(t.rest) > 0; {
+	for depth, groups := 0, 0; len(t.rest) > 0; {
 		var err error
 		switch c := t.peek(0); {
 		case c == '[':
@@ -42,10 +50,14 @@ func translate(pattern []uint16, flags Flags) (string, error) {
 		case c == '(' && t.peek(1) == '?' && !isGroupPrefix(t.rest[2:]):
 			err = errors.New("invalid group")
 		case c == '(':
-			if depth++; depth > maxNesting {
-				err = errors.New("groups are nested too deeply")
+			t.out.WriteString(t.take(1))
+			named := t.peek(0) == '?' && t.peek(1) == '<' && t.peek(2) != '=' && t.peek(2) != '!'
+			if depth++; named || t.peek(0) != '?' {
+				groups += depth
 			}
-			if t.out.WriteString(t.take(1)); t.peek(0) == '?' && t.peek(1) == '<' && t.peek(2) != '=' && t.peek(2) != '!' {
+			if depth > maxNesting || groups > maxNestedGroups {
+				err = errTooLarge
+			} else if named {
 				t.out.WriteString(t.takeThrough('>'))
 			}
 		case c == '\\' && t.peek(1) == 'k' && t.peek(2) == '<' && t.peek(3) >= 0x80:

@@ -13,3 +13,8 @@ throws(URIError, () => decodeURIComponent('%C0%80'));
 same([(1234567.891).toLocaleString('en-US'), (25).toString(2), (1.45).toFixed(1), parseInt('0x1g')], ['1,234,567.891', '11001', '1.4', 1]);
 same([Math.round(-0.5), Math.round(2.5), Math.log10(1000), Math.max(), Math.min(0, -0)], [-0, 3, 3, -Infinity, -0]);
 same([BigInt.asIntN(8, 255n), BigInt.asUintN(8, -1n), BigInt(1e21).toString(36)], [-1n, 255n, '5v1j4f4ds79m9s']);
+same('ΟΔΟΣ é '.repeat(99).toLowerCase(), 'οδος é '.repeat(99));
+same('ßŉ\ud800'.repeat(99).toUpperCase(), 'SSʼN\ud800'.repeat(99));
+same('e\u0301ﬁ한'.repeat(99).normalize('NFKC'), 'éfi한'.repeat(99));
+same(['\u0100\u0001'.indexOf('\u0101'), '\u6100\u0100a'.indexOf('a'), 'a😀b'.lastIndexOf('\ude00'), 'ab'.indexOf('€b'.slice(1))], [-1, 2, 2, 1]);
+same(('€' + 'Mixed Case, and long').slice(1).toUpperCase(), 'MIXED CASE, AND LONG');
