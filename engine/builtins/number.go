@@ -126,14 +126,24 @@ func numberToPrecision(vm *VM, args Args) Value {
 	return vm.String(number.Precision(f, requireDigits(vm, args, digits, 1)))
 }
 
-// numberToLocaleString knows one locale, American English, and no options.
+// numberToLocaleString knows one locale, American English, and the options for the digits of the fraction.
 func numberToLocaleString(vm *VM, args Args) Value {
 	f := thisNumber(vm, args)
 	if !(math.Abs(f) < 1e21) {
 		return vm.String(strings.Replace(number.Format(f), "Infinity", "∞", 1))
 	}
-	whole, fraction, _ := strings.Cut(number.Fixed(f, 3), ".")
-	return vm.String(groupThousands(whole) + strings.TrimRight("."+fraction, ".0"))
+	option := func(name string, least, fallback int) int {
+		if options := args.At(1); options.IsObject() {
+			if v := vm.Get(options, vm.Key(name)); v != undefined {
+				return requireDigits(vm, args, vm.ToInt(v), least)
+			}
+		}
+		return fallback
+	}
+	least := option("minimumFractionDigits", 0, 0)
+	whole, fraction, _ := strings.Cut(number.Fixed(f, option("maximumFractionDigits", least, max(least, 3))), ".")
+	fraction = fraction[:least] + strings.TrimRight(fraction[least:], "0")
+	return vm.String(strings.TrimSuffix(groupThousands(whole)+"."+fraction, "."))
 }
 
 func groupThousands(integer string) string {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/heapscope/heapscope/engine/regex"
 	js "github.com/heapscope/heapscope/engine/vm"
 )
 
@@ -68,7 +69,22 @@ func stringIsWellFormed(vm *VM, args Args) Value {
 func stringToWellFormed(vm *VM, args Args) Value { return vm.String(vm.GoString(thisString(vm, args))) }
 
 func (l *library) stringToLowerCase(vm *VM, args Args) Value {
-	return l.changeCase(vm, thisString(vm, args), 'A', cases.Lower)
+	return l.changeCase(vm, l.markFinalSigmas(vm, thisString(vm, args)), 'A', cases.Lower)
+}
+
+// markFinalSigmas turns each Σ that ends a word into ς. Package cases would lose track of the word between pieces.
+func (l *library) markFinalSigmas(vm *VM, s Value) Value {
+	const cased, ignorable = `[^\P{Cased}\p{CI}]`, `\p{CI}*`
+	if _, isLatin1 := js.Latin1(s); isLatin1 || !slices.Contains(vm.Text(s).Wide, 'Σ') {
+		return s
+	}
+	final := l.patternFor(js.TextOf("Σ(?<="+cased+ignorable+"Σ)(?!"+ignorable+cased+")"), regex.Unicode).compile(vm)
+	marked := vm.NewString(vm.Text(s))
+	units := vm.Text(marked).Wide
+	for match, _ := regex.Find(&l.matcher, final, units, 0); match != nil; match, _ = regex.Find(&l.matcher, final, units, match[1]) {
+		units[match[0]] = 'ς'
+	}
+	return marked
 }
 
 func (l *library) stringToUpperCase(vm *VM, args Args) Value {
@@ -92,7 +108,7 @@ func (l *library) changeCase(vm *VM, s Value, a byte, caser func(language.Tag, .
 	if l.release(b); isASCII {
 		return s
 	}
-	return convert(vm, text, caser(language.Und))
+	return convert(vm, text, caser(language.Und, cases.HandleFinalSigma(false)))
 }
 
 func stringNormalize(vm *VM, args Args) Value {

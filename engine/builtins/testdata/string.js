@@ -18,3 +18,4 @@ same('ßŉ\ud800'.repeat(99).toUpperCase(), 'SSʼN\ud800'.repeat(99));
 same('e\u0301ﬁ한'.repeat(99).normalize('NFKC'), 'éfi한'.repeat(99));
 same(['\u0100\u0001'.indexOf('\u0101'), '\u6100\u0100a'.indexOf('a'), 'a😀b'.lastIndexOf('\ude00'), 'ab'.indexOf('€b'.slice(1))], [-1, 2, 2, 1]);
 same(('€' + 'Mixed Case, and long').slice(1).toUpperCase(), 'MIXED CASE, AND LONG');
+same([{ minimumFractionDigits: 2 }, { maximumFractionDigits: 0 }].map(options => (1234.5).toLocaleString('en-US', options)), ['1,234.50', '1,235']);
