@@ -11,6 +11,7 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/heapscope/heapscope/internal/column"
 	"github.com/heapscope/heapscope/snapshot"
 	"github.com/heapscope/heapscope/snapshot/class"
 	"github.com/heapscope/heapscope/snapshot/evidence"
@@ -78,7 +79,8 @@ type analysis struct {
 	gains  []int64 // bytes that the place, and those below it, have gained
 	siteOf []*site // the site whose bytes these are, or nil
 
-	nodesAt map[place.ID][]snapshot.Node // in the last snapshot, for the places of sites
+	nodesAt    map[place.ID][]snapshot.Node // in the last snapshot, for the places of sites
+	partsInUse column.Bits                  // see isIdle
 }
 
 func (a *analysis) growthFindings() []Finding {

@@ -3,6 +3,7 @@ package diff
 import (
 	"slices"
 
+	"github.com/heapscope/heapscope/internal/column"
 	"github.com/heapscope/heapscope/snapshot"
 	"github.com/heapscope/heapscope/snapshot/place"
 )
@@ -12,10 +13,16 @@ import (
 const leastUnused = 64 << 10
 
 // isIdle reports whether the built-in engine saw no use of n during the whole last interval.
-// Strings and backing stores go by their owner.
+// Strings, environments and backing stores go by their owners, of which one in use is enough.
 func (a *analysis) isIdle(n snapshot.Node) bool {
 	const mostOwners = 8
 	engine := a.last.Graph().Engine
+	if a.partsInUse == nil {
+		a.partsInUse = findPartsInUse(a.last.Graph())
+	}
+	if a.partsInUse.Has(uint32(n)) {
+		return false
+	}
 	for range mostOwners {
 		if used := engine.LastUse[n]; used != 0 {
 			return used < engine.Interval
@@ -23,6 +30,29 @@ func (a *analysis) isIdle(n snapshot.Node) bool {
 		n = a.last.From(n)
 	}
 	return false
+}
+
+// findPartsInUse returns the nodes whose use is not tracked, and that an object which was used leads to
+// through no other object.
+func findPartsInUse(g *snapshot.Graph) column.Bits {
+	parts := column.NewBits(g.NodeCount())
+	var pending []snapshot.Node
+	for owner, used := range g.Engine.LastUse {
+		if used >= g.Engine.Interval {
+			pending = append(pending, snapshot.Node(owner))
+		}
+		for len(pending) > 0 {
+			n := pending[len(pending)-1]
+			pending = pending[:len(pending)-1]
+			for _, link := range g.Out(n) {
+				if to := link.To(); link.Type() < snapshot.WeakEdge && g.Engine.LastUse[to] == 0 && !parts.Has(uint32(to)) {
+					parts.Add(uint32(to))
+					pending = append(pending, to)
+				}
+			}
+		}
+	}
+	return parts
 }
 
 // idleness counts what is at a place in the last snapshot, by use.

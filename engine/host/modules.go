@@ -16,12 +16,11 @@ import (
 )
 
 // modules is the state of loading. The cache of CommonJS modules is in js/module.js, where scripts can
-// change it; ES modules stay for ever, as in Node.
+// change it; that of ES modules is in js/internal/load_cache.js.
 type modules struct {
 	resolver
 	main     string
-	imported map[string]js.Root // by name and query
-	facades  map[string]js.Root // the ES modules that stand for others
+	imported map[string]bool // the keys of the cache of ES modules
 	// compiled has CommonJS files that were compiled to learn their format, until they are run.
 	compiled map[string]js.Root
 	lexer    *exportLexer
@@ -30,13 +29,26 @@ type modules struct {
 func newModules() modules {
 	return modules{
 		resolver: resolver{found: map[request]string{}, types: map[string]string{}},
-		imported: map[string]js.Root{},
-		facades:  map[string]js.Root{},
+		imported: map[string]bool{},
 		compiled: map[string]js.Root{},
 	}
 }
 
-const moduleRoots = "Modules"
+// facadePrefix starts the key of an ES module that stands for one of another kind.
+const facadePrefix = "facade of "
+
+func (h *Host) cached(key string) (js.Value, bool) {
+	if !h.imported[key] {
+		return js.Undefined, false
+	}
+	return h.vm.Call(h.export("internal/load_cache", "find"), js.Undefined, h.vm.String(key)), true
+}
+
+func (h *Host) cache(key string, module js.Value) js.Value {
+	h.vm.Call(h.export("internal/load_cache", "keep"), js.Undefined, h.vm.String(key), module)
+	h.imported[key] = true
+	return module
+}
 
 // Load runs a file as Node runs its main script, and returns its exports: module.exports, or the namespace
 // of an ES module once any top-level await is over.
@@ -106,19 +118,18 @@ func (h *Host) requireFile(file string) js.Value {
 
 // esModule compiles a file if need be, and returns it if it is an ES module.
 func (h *Host) esModule(file, query string) (js.Value, bool) {
-	if module, ok := h.imported[file+query]; ok {
-		return module.Get(), true
+	if module, ok := h.cached(file + query); ok {
+		return module, true
 	}
 	if _, ok := h.compiled[file]; ok || filepath.Ext(file) == ".json" {
 		return js.Undefined, false
 	}
 	code := h.compile(file)
 	if !code.Is(js.KindModule) {
-		h.compiled[file] = h.vm.NewRoot(moduleRoots, code)
+		h.compiled[file] = h.vm.NewRoot(libraryRoots, code)
 		return js.Undefined, false
 	}
-	h.imported[file+query] = h.vm.NewRoot(moduleRoots, code)
-	return code, true
+	return h.cache(file+query, code), true
 }
 
 // compile returns an ES module, or the function whose body is a CommonJS module.
@@ -271,8 +282,8 @@ func (h *Host) importModule(referrer, specifier string) js.Value {
 	name := h.mustResolve(referrer, specifier, true)
 	builtin, isNodes := strings.CutPrefix(name, builtinPrefix)
 	if !isNodes {
-		if module, ok := h.facades[name]; ok {
-			return module.Get()
+		if module, ok := h.cached(facadePrefix + name); ok {
+			return module
 		}
 		if module, ok := h.esModule(name, query); ok {
 			return module
@@ -292,8 +303,8 @@ func (h *Host) importModule(referrer, specifier string) js.Value {
 
 // facade returns an ES module that stands for one which require loads. Its default export is module.exports.
 func (h *Host) facade(key, name string, exportNames func() []string) js.Value {
-	if module, ok := h.facades[key]; ok {
-		return module.Get()
+	if module, ok := h.cached(facadePrefix + key); ok {
+		return module
 	}
 	names := append(exportNames(), "default")
 	slices.Sort(names)
@@ -310,9 +321,7 @@ func (h *Host) facade(key, name string, exportNames func() []string) js.Value {
 		}
 		return values
 	})
-	module := h.vm.NewSyntheticModule(name, names, evaluate)
-	h.facades[key] = h.vm.NewRoot(moduleRoots, module)
-	return module
+	return h.cache(facadePrefix+key, h.vm.NewSyntheticModule(name, names, evaluate))
 }
 
 // importedNames returns the names that an ES module imports from a specifier.

@@ -83,6 +83,11 @@ func (s *snapshotter) build() (*snapshot.Graph, error) {
 		if s.vm.Heap.ID(v) > s.vm.snapshotID {
 			s.vm.Use(v)
 		}
+		// Reading a view stamps only the view, and is a use of its buffer.
+		if IsTypedArray(v) || v.Is(KindDataView) {
+			buffer := v.Internal(ViewBuffer).Header()
+			buffer.Used = max(buffer.Used, v.Header().Used)
+		}
 	}
 	s.addRoots()
 	for i, v := range s.census.Cells {

@@ -114,9 +114,61 @@ func asJSON(t *testing.T, r *diff.Report) string {
 	return text.String()
 }
 
+func findingsOf(t *testing.T, name, source string) string {
+	t.Helper()
+	script := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(script, []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return describeFindings(reportOnEngine(t, script))
+}
+
+func TestWhatCountsAsUse(t *testing.T) {
+	const (
+		rows  = "Array.from({ length: 3000 }, (_, id) => ({ id, cells: new Array(20).fill(id) }))"
+		text  = "new Array(1e3).join('x'.repeat(1e3))"
+		bytes = "new Float64Array(1e5)"
+	)
+	for _, c := range []struct {
+		data, step string
+		unused     bool
+	}{
+		{rows, "data.length", true},
+		{rows, "data.forEach((row) => { row.id = 1; })", true},
+		{rows, "data.every((row) => row.cells[0] >= 0)", false},
+		{"new Map(" + rows + ".entries())", "data.size", true},
+		{bytes, "data === null", true},
+		{bytes, "data[5]", false},
+		{"new DataView(" + bytes + ".buffer)", "data.getInt8(0)", false},
+		{"{ idle: { text: " + text + " }, busy: {} }", "data.busy", true},
+		{"((text) => ({ idle: { text }, busy: { text } }))(" + text + ")", "data.busy.text.at(1)", false},
+		{"((text) => ({ idle: () => text, busy: () => text.at(1) }))(" + text + ")", "data.busy()", false},
+	} {
+		got := findingsOf(t, "app.js", fmt.Sprintf("const data = %s;\nexports.step = () => %s;", c.data, c.step))
+		if c.unused && !strings.HasPrefix(got, "unused ") || !c.unused && got != "" {
+			t.Errorf("%s with %s: %q", c.data, c.step, got)
+		}
+	}
+}
+
+func TestLoadingNodesModulesIsNoLeak(t *testing.T) {
+	const source = `const modules = ['os', 'path', 'url', 'events', 'assert', 'crypto'];
+let steps = 0;
+exports.step = () => { if (++steps % 25 === 0) require(modules.pop()); };`
+	if got := findingsOf(t, "app.js", source); got != "" {
+		t.Error(got)
+	}
+}
+
+func TestEachQueryIsANewModule(t *testing.T) {
+	got := findingsOf(t, "app.mjs", "let version = 0;\nexport const step = () => import(`./app.mjs?v=${version++}`);")
+	if !strings.HasPrefix(got, "leak collection loadCache at app.mjs:") || strings.Contains(got, "\n") {
+		t.Error(got)
+	}
+}
+
 func TestTypeScriptKeepsItsNamesAndLines(t *testing.T) {
-	script := filepath.Join(t.TempDir(), "app.tsx")
-	if err := os.WriteFile(script, []byte(`interface Row {
+	const source = `interface Row {
   id: number;
 }
 const React = { createElement: (tag: string, props: unknown) => props };
@@ -129,10 +181,8 @@ export const step = ((): (() => void) => {
   };
 })();
 console.assert(rows);
-`), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if got, want := describeFindings(reportOnEngine(t, script)), "leak collection step → rows at app.tsx:8, made at app.tsx:10"; got != want {
+`
+	if got, want := findingsOf(t, "app.tsx", source), "leak collection step → rows at app.tsx:8, made at app.tsx:10"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
