@@ -11,6 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/rogpeppe/go-internal/txtar"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/heapscope/heapscope/engine/builtins"
 	"github.com/heapscope/heapscope/engine/heap"
@@ -159,6 +160,23 @@ func TestTypeScriptAndJSX(t *testing.T) {
 		t.Fatal(err)
 	}
 	compare(t, w.stdout.String(), "Green 3 { type: 'b', props: { id: 1, children: 'x' } } 5\n")
+}
+
+func TestFilesAsEditorsSaveThem(t *testing.T) {
+	const source = "// caf\u00e9\nconsole.log(`a\nb`, new Error().stack.match(/:(\\d+):/)[1]);\n"
+	windows := strings.ReplaceAll(source, "\n", "\r\n")
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
+	for name, text := range map[string]string{"BOM": "\ufeff" + windows, "UTF-16": utf16, "Latin-1": strings.ReplaceAll(source, "\u00e9", "\xe9")} {
+		for _, extension := range []string{".js", ".mjs", ".ts"} {
+			script, w := filepath.Join(t.TempDir(), "my #1 é%20"+extension), newWorld(t, false)
+			if err := os.WriteFile(script, []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			if err := w.run(script); err != nil || w.stdout.String() != "a\nb 3\n" {
+				t.Errorf("%s in %s printed %q: %v", extension, name, w.stdout.String(), err)
+			}
+		}
+	}
 }
 
 func TestVirtualClock(t *testing.T) {

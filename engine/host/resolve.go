@@ -6,8 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/evanw/esbuild/pkg/api"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // A request is a specifier as seen from one folder. Packages may answer import and require differently.
@@ -149,12 +152,17 @@ func (r *resolver) packageType(folder string) string {
 	return kind
 }
 
-// readText reads a regular file, less its byte order mark. A pipe or a device might never end.
+// readText reads a regular file, as a pipe or a device might never end. A byte order mark may say that
+// it is UTF-16. Like Node, it replaces bytes that are not UTF-8.
 func readText(path string) (string, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return "", fmt.Errorf("%s is not a regular file", path)
 	}
 	data, err := os.ReadFile(path)
+	if err == nil && !utf8.Valid(data) {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+		data, _ = unicode.UTF8.NewDecoder().Bytes(data) // It replaces, and never fails.
+	}
 	return strings.TrimPrefix(string(data), "\ufeff"), err
 }
 

@@ -38,6 +38,12 @@ func (h *Host) transpile(file, original, kind string) js.Source {
 		Platform: api.PlatformNode, Charset: api.CharsetUTF8, Sourcemap: api.SourceMapInline, LogLevel: api.LogLevelSilent,
 		Supported: map[string]bool{"decorators": false, "using": false, "import-attributes": false, "import-assertions": false},
 	}
+	// esbuild finds tsconfig.json from the file's path, but knows only UTF-8.
+	options.Plugins = []api.Plugin{{Name: "text", Setup: func(build api.PluginBuild) {
+		build.OnLoad(api.OnLoadOptions{Filter: "."}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
+			return api.OnLoadResult{Contents: &original, Loader: api.LoaderDefault}, nil
+		})
+	}}}
 	if kind == "commonjs" {
 		options.Format = api.FormatCommonJS
 	}
