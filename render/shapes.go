@@ -154,7 +154,9 @@ func shapeAdvice(c *shape.Class) string {
 		return slices.ContainsFunc(c.Variants, func(v shape.Variant) bool { return slices.Contains(kinds, v.Differs) })
 	}
 	var advice []string
-	if differs(shape.OtherProperties, shape.OtherOrder) {
+	if slices.ContainsFunc(c.Variants, func(v shape.Variant) bool { return slices.Contains(v.Adds, shape.HiddenKey) }) {
+		advice = append(advice, "Each new key makes a hidden class. Keep data in values, or in a Map.")
+	} else if differs(shape.OtherProperties, shape.OtherOrder) {
 		advice = append(advice, "Give each object all of its properties when it is made, in one order.")
 	}
 	if differs(shape.OtherPrototype) {

@@ -27,14 +27,16 @@ func TestCorpus(t *testing.T) {
 	readJSON(t, "truth.json", &answers)
 	known := readKnownMisses(t, answers)
 	testenv.Node(t)
-	needPackages(t)
+	testenv.Packages(t, corpusFolder)
 	for _, a := range answers {
 		t.Run(a.Name, func(t *testing.T) {
 			t.Parallel()
-			report, err := diff.Compare(t.Context(), record(t, a), diff.Options{MinUnused: diff.DefaultMinUnused})
-			if err != nil {
-				t.Fatal(err)
-			}
+			report := record(t, func(opts capture.Options) capture.Target {
+				if a.isPage() {
+					return capture.Page(a.file(), "", testenv.Chrome(t), opts)
+				}
+				return capture.NodeScript(a.file(), nil, opts)
+			})
 			for _, f := range report.Findings {
 				t.Logf("%s: %s, %v of %s in %v bytes", f.Verdict, f.Holder.Name, f.Counts, f.Class, f.Bytes)
 			}
@@ -80,46 +82,30 @@ func (a answer) file() string {
 	return filepath.Join(corpusFolder, "cases", a.Name+".js")
 }
 
-// record captures a case as the capture command does by default.
-func record(t *testing.T, a answer) []diff.Source {
+// record captures a program and reports on it, as the capture command does by default.
+func record(t *testing.T, target func(capture.Options) capture.Target) *diff.Report {
 	t.Helper()
 	opts := capture.Options{
-		Count: 3, Warmup: 50, Steps: 50, Coverage: true,
+		Count: 3, Warmup: 50, Steps: 50, Every: 10 * time.Second, Coverage: true,
 		Timeout: 2 * time.Minute, // other packages' tests share the machine
 		Output:  os.Stderr, Note: func(text string) { t.Log(text) }, Progress: func(string) {},
-	}
-	target := capture.NodeScript(a.file(), nil, opts)
-	if a.isPage() {
-		target = capture.Page(a.file(), "", testenv.Chrome(t), opts)
 	}
 	folder, err := capture.NewFolder(t.TempDir(), "none")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := capture.Run(t.Context(), target, folder, opts); err != nil {
+	if err := capture.Run(t.Context(), target(opts), folder, opts); err != nil {
 		t.Fatal(err)
 	}
 	var sources []diff.Source
 	for _, path := range folder.Snapshots() {
 		sources = append(sources, diff.File(path))
 	}
-	return sources
-}
-
-// needPackages skips the test unless the corpus's packages are installed. In CI it fails instead.
-func needPackages(t *testing.T) {
-	t.Helper()
-	var manifest struct{ Dependencies map[string]string }
-	readJSON(t, "package.json", &manifest)
-	stop := t.Skipf
-	if os.Getenv("CI") != "" {
-		stop = t.Fatalf
+	report, err := diff.Compare(t.Context(), sources, diff.Options{MinUnused: diff.DefaultMinUnused})
+	if err != nil {
+		t.Fatal(err)
 	}
-	for name := range manifest.Dependencies {
-		if _, err := os.Stat(filepath.Join(corpusFolder, "node_modules", name)); err != nil {
-			stop("%s is not installed. Run: npm ci --ignore-scripts --prefix testdata/leaks", name)
-		}
-	}
+	return report
 }
 
 // readKnownMisses returns the figures that each case is known to miss.

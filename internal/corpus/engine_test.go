@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/heapscope/heapscope/diff"
 	"github.com/heapscope/heapscope/internal/capture"
@@ -18,29 +17,9 @@ import (
 
 const examplesFolder = "../../testdata/examples"
 
-// reportOnEngine does what the capture command does with a script by default.
 func reportOnEngine(t *testing.T, script string) *diff.Report {
 	t.Helper()
-	opts := capture.Options{
-		Count: 3, Warmup: 50, Steps: 50, Every: 10 * time.Second, Timeout: 2 * time.Minute,
-		Output: os.Stderr, Note: func(text string) { t.Log(text) }, Progress: func(string) {},
-	}
-	folder, err := capture.NewFolder(t.TempDir(), "none")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := capture.Run(t.Context(), capture.Builtin(capture.Script{Path: script}, opts), folder, opts); err != nil {
-		t.Fatal(err)
-	}
-	var sources []diff.Source
-	for _, path := range folder.Snapshots() {
-		sources = append(sources, diff.File(path))
-	}
-	report, err := diff.Compare(t.Context(), sources, diff.Options{MinUnused: diff.DefaultMinUnused})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return report
+	return record(t, func(opts capture.Options) capture.Target { return capture.Builtin(capture.Script{Path: script}, opts) })
 }
 
 func TestCorpusOnTheEngine(t *testing.T) {

@@ -14,10 +14,7 @@ import (
 const PlainName = "Object"
 
 // group is the layouts of one class, the commonest first.
-type group struct {
-	layouts []*layout
-	record  bool // whether they are plain objects that go by their fields
-}
+type group []*layout
 
 // classes sorts the layouts into classes. Plain objects are one class if they have the same
 // fields, in any order, or if some got their further properties after they were like the others.
@@ -27,7 +24,7 @@ func (s *survey) classes() []group {
 		at     snapshot.Location
 		fields keySet
 	}
-	first, records := map[identity]*layout{}, map[*layout]bool{}
+	first := map[identity]*layout{}
 	var plain []*layout
 	for _, l := range s.layouts {
 		id := identity{name: s.g.Name(l.example)}
@@ -40,13 +37,13 @@ func (s *survey) classes() []group {
 				l.hidden.layout = l
 			}
 		}
-		if records[l] = id.fields != 0; first[id] == nil {
+		if l.record = id.fields != 0; first[id] == nil {
 			first[id] = l
 		}
 		join(l, first[id])
 	}
 	for _, l := range plain {
-		if l.hidden == nil || !records[l] {
+		if l.hidden == nil || !l.record {
 			continue
 		}
 		for h := l.hidden.parent; h != nil; h = h.parent {
@@ -58,13 +55,14 @@ func (s *survey) classes() []group {
 	}
 	var groups []group
 	index := map[*layout]int{}
-	for _, l := range slices.SortedStableFunc(slices.Values(s.layouts), func(a, b *layout) int { return cmp.Compare(b.instances, a.instances) }) {
+	slices.SortFunc(s.layouts, func(a, b *layout) int { return cmp.Or(b.instances-a.instances, cmp.Compare(a.example, b.example)) })
+	for _, l := range s.layouts {
 		i, ok := index[l.leader()]
 		if !ok {
 			i, index[l.leader()] = len(groups), len(groups)
-			groups = append(groups, group{record: records[l]})
+			groups = append(groups, nil)
 		}
-		groups[i].layouts = append(groups[i].layouts, l)
+		groups[i] = append(groups[i], l)
 	}
 	return groups
 }
@@ -139,15 +137,15 @@ func (s *survey) recordName(l *layout) string {
 
 // identify returns the name and place of a class.
 func (s *survey) identify(c group) (string, *place.Location) {
-	g, n := s.g, c.layouts[0].example
+	g, n := s.g, c[0].example
 	if site, ok := s.code.Origin(n); ok {
 		site.Quote = ""
 		return cmp.Or(site.Name, g.Name(n)), place.LocationAt(site)
 	}
-	if !c.record {
+	if !c[0].record {
 		return g.Name(n), nil
 	}
-	name := s.recordName(c.layouts[0])
+	name := s.recordName(c[0])
 	// The built-in engine numbers its trace nodes from 1.
 	if g.Engine == nil || g.TraceIDs == nil || g.TraceIDs[n]-1 >= uint32(len(g.TraceNodes)) {
 		return name, nil

@@ -7,15 +7,18 @@ import (
 	"github.com/heapscope/heapscope/snapshot"
 )
 
+// HiddenKey stands for the name of a property that may be a secret.
+const HiddenKey = "[key]"
+
 // mostVariants is how many hidden classes of a class a report describes.
 const mostVariants = 16
 
 func (s *survey) describe(members group) Class {
-	c := Class{Totals: s.count(members.layouts), Variants: []Variant{}}
+	c := Class{Totals: s.count(members), Variants: []Variant{}}
 	c.Name, c.Location = s.identify(members)
 	var variants []*layout
 	var largest *layout
-	for _, l := range members.layouts {
+	for _, l := range members {
 		switch {
 		case !l.dictionary && len(variants) < mostVariants:
 			variants = append(variants, l)
@@ -113,7 +116,7 @@ func (s *survey) label(key snapshot.Node) string {
 
 func (s *survey) nameLabel(name snapshot.Name) string {
 	if !s.ShowStrings && !s.isField(name) {
-		return "[key]"
+		return HiddenKey
 	}
 	return s.g.Strings.Text(name)
 }

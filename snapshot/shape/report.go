@@ -128,7 +128,7 @@ func Survey(g *snapshot.Graph, code *evidence.Code, opts Options) (*Report, erro
 	r.Totals = s.count(s.layouts)
 	for _, group := range s.classes() {
 		c := s.describe(group)
-		c.Notable = opts.Class != "" || isNotable(&c, group.record, r.TotalSize)
+		c.Notable = opts.Class != "" || isNotable(&c, group[0].record, r.TotalSize)
 		if opts.Class == "" || opts.Class == c.Name {
 			r.Classes = append(r.Classes, c)
 		}

@@ -20,6 +20,7 @@ type layout struct {
 	names         []snapshot.Name // nil if there are very many
 	size, largest uint64          // of the hash tables
 
+	record bool    // whether they are plain objects that go by their fields
 	joined *layout // towards the layout that stands for its class
 }
 
