@@ -35,11 +35,18 @@ type server struct {
 	sourceMaps string
 
 	answering sync.Mutex // guards what follows
-	heap      *inspect.Heap
-	overview  *inspect.Summary // of heap, once asked for
-	report    *diff.Report
-	// The stamps of the files that those came from.
-	heapStamp, reportStamp string
+	opened
+	report      *diff.Report
+	reportStamp string // of the files that it compares
+}
+
+// opened is a heap, with the slow answers whose further pages may be asked for.
+type opened struct {
+	heap        *inspect.Heap
+	heapStamp   string
+	overview    *inspect.Summary
+	explanation *inspect.Explanation
+	subject     [2]string // its target and string
 }
 
 // New returns a server with all the tools. sourceMaps is a folder to search for source maps, or "".
@@ -145,7 +152,7 @@ func (s *server) forgetHeap() {
 	if s.heap != nil {
 		s.heap.Code.Close()
 	}
-	s.heap, s.overview, s.heapStamp = nil, nil, ""
+	s.opened = opened{}
 }
 
 // compare returns the report on a series.

@@ -107,15 +107,17 @@ func (s *server) why(ctx context.Context, q whyQuestion, a *answer) error {
 	if err != nil {
 		return err
 	}
-	var x *inspect.Explanation
-	if q.String != "" {
-		x, err = h.WhyString(q.String)
-	} else {
-		x, err = h.WhyNamed(q.Target, false)
+	if subject := [2]string{q.Target, q.String}; s.explanation == nil || s.subject != subject {
+		if s.subject = subject; q.String != "" {
+			s.explanation, err = h.WhyString(q.String)
+		} else {
+			s.explanation, err = h.WhyNamed(q.Target, false)
+		}
 	}
 	if err != nil {
 		return err
 	}
+	x := s.explanation
 	page := q.of(tracesOnPage)
 	if err := render.WhyText(a, x, render.TextOptions{Page: page}); err != nil {
 		return err

@@ -38,8 +38,8 @@ func (r *resolver) expression(node ast.Expression) {
 		}
 	case *ast.DotExpression:
 		r.expression(n.Left)
-		if r.opts.Property != nil {
-			r.opts.Property(n.Identifier.Name.String(), false)
+		if r.opts.Word != nil {
+			r.opts.Word(n.Identifier.Name.String(), false)
 		}
 	case *ast.PrivateDotExpression:
 		r.expression(n.Left)
@@ -246,8 +246,8 @@ func isKey(key ast.Expression, name string) bool {
 
 // key resolves the key of a member of an object literal or a class.
 func (r *resolver) key(key ast.Expression) {
-	if text, ok := key.(*ast.StringLiteral); ok && r.opts.Property != nil && text.Literal != text.Value.String() {
-		r.opts.Property(text.Value.String(), true)
+	if text, ok := key.(*ast.StringLiteral); ok && r.opts.Word != nil && text.Literal != text.Value.String() {
+		r.opts.Word(text.Value.String(), true)
 	}
 	r.expression(key)
 }

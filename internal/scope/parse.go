@@ -32,8 +32,8 @@ type Options struct {
 	Outer *Scope
 	// CheckRegExp, if set, judges each regular expression literal.
 	CheckRegExp func(pattern, flags string) error
-	// Property, if set, is told of each name after a dot, and of each key that is written in quotes.
-	Property func(name string, quoted bool)
+	// Word, if set, is told of each mention of a variable, each name after a dot, and each key in quotes.
+	Word func(name string, quoted bool)
 }
 
 // CommonJS returns the parameters that Node gives a CommonJS module.

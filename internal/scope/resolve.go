@@ -121,6 +121,9 @@ func (r *resolver) descend() {
 
 // mention notes a use of a name. The Ref is valid until the next one.
 func (r *resolver) mention(id *ast.Identifier, write bool) *Ref {
+	if r.opts.Word != nil {
+		r.opts.Word(id.Name.String(), false)
+	}
 	r.refs = append(r.refs, Ref{id: id, scope: r.scope, write: write})
 	r.clock++
 	r.refAt[r.Offset(id.Idx)] = int32(r.clock)

@@ -127,7 +127,7 @@ func addStrings(g *snapshot.Graph, n snapshot.Node, names column.Bits) {
 	}
 }
 
-// parse notes the names that follow a dot in the sources that are new, on all cores.
+// parse notes the variables, and the names after a dot, of the sources that are new, on all cores.
 func (v *vocabulary) parse(sources []string) {
 	pending := make(chan string, len(sources))
 	slices.Sort(sources)
@@ -142,10 +142,10 @@ func (v *vocabulary) parse(sources []string) {
 	for range runtime.GOMAXPROCS(0) {
 		work.Go(func() {
 			for source := range pending {
-				fields, quoted := propertiesIn(source)
+				words, quoted := wordsIn(source)
 				noting.Lock()
 				v.quoted[source] = quoted
-				maps.Copy(v.words, fields)
+				maps.Copy(v.words, words)
 				noting.Unlock()
 			}
 		})
@@ -153,12 +153,12 @@ func (v *vocabulary) parse(sources []string) {
 	work.Wait()
 }
 
-// propertiesIn returns nothing for a source that does not parse.
-func propertiesIn(source string) (fields, quoted map[string]bool) {
+// wordsIn returns nothing for a source that does not parse.
+func wordsIn(source string) (words, quoted map[string]bool) {
 	for _, goal := range []scope.Goal{scope.FunctionBody, scope.Module} {
 		found := map[bool]map[string]bool{false: {}, true: {}}
 		note := func(name string, isQuoted bool) { found[isQuoted][name] = true }
-		if _, err := scope.Parse("", source, scope.Options{Goal: goal, Property: note}); err == nil {
+		if _, err := scope.Parse("", source, scope.Options{Goal: goal, Word: note}); err == nil {
 			return found[false], found[true]
 		}
 	}
