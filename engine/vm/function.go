@@ -223,6 +223,9 @@ func (vm *VM) PrototypeFor(newTarget Value, fallback Intrinsic) Value {
 		if p := vm.Get(newTarget, vm.Names.Prototype); p.IsObject() {
 			return p
 		}
+		if newTarget.Is(KindCallableProxy) && newTarget.Internal(1) == Null {
+			panic(vm.TypeError("Cannot perform 'GetFunctionRealm' on a proxy that has been revoked"))
+		}
 	}
 	return vm.intrinsics[fallback]
 }
