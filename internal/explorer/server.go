@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/heapscope/heapscope/internal/wasmstart"
 	"github.com/heapscope/heapscope/render"
 )
 
@@ -51,6 +52,7 @@ func (s *Server) Close() error { return s.listener.Close() }
 
 // Serve answers requests until ctx is done, and then returns nil.
 func (s *Server) Serve(ctx context.Context, series *Series, opts render.TextOptions) error {
+	go wasmstart.Ensure() // so that the first picture does not wait for Graphviz
 	site := &site{series, parseTemplates(opts)}
 	server := &http.Server{Handler: s.guard(site.routes()), ReadHeaderTimeout: time.Minute}
 	defer context.AfterFunc(ctx, func() { server.Close() })()
