@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -14,9 +13,7 @@ import (
 
 // FuzzScript runs any text, and then takes a snapshot. The script may fail, but the engine must not.
 func FuzzScript(f *testing.F) {
-	paths, err := filepath.Glob("vm/testdata/language/*.js")
-	must(f, err)
-	for _, path := range paths {
+	for _, path := range languageScripts(f) {
 		text, err := os.ReadFile(path)
 		must(f, err)
 		for paragraph := range strings.SplitSeq(string(text), "\n\n") {

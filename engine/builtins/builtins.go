@@ -109,6 +109,7 @@ func Install(vm *VM, options Options) error {
 		} {
 			install(vm)
 		}
+		vm.LearnBuiltins()
 	})
 }
 

@@ -397,28 +397,6 @@ func (c *compiler) closeIterator(iterator register, async, quietly bool) {
 	c.place(&done)
 }
 
-func (c *compiler) switchStatement(n *ast.SwitchStatement) {
-	subject := c.copyOf(n.Discriminant)
-	defer c.leave(c.enter(c.program.ScopeOf(n)))
-	var end label
-	bodies, otherwise := make([]label, len(n.Body)), &end
-	for i, clause := range n.Body {
-		if clause.Test == nil {
-			otherwise = &bodies[i]
-		} else {
-			c.jumpIfSame(subject, clause.Test, true, &bodies[i])
-		}
-	}
-	c.goTo(otherwise)
-	c.push(&control{plain: true, onBreak: &end})
-	for i, clause := range n.Body {
-		c.place(&bodies[i])
-		c.statements(clause.Consequent)
-	}
-	c.pop()
-	c.place(&end)
-}
-
 func (c *compiler) tryCatch(n *ast.TryStatement) {
 	start := len(c.Code)
 	if c.block(n.Body); n.Catch == nil {

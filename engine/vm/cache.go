@@ -29,6 +29,8 @@ const (
 	opAddOwn
 	opSetPolymorphic
 	opSetShared
+	opDefineShared
+	opResume // goes on after the instruction that called an accessor
 
 	opExit compile.Op = 255 // returns to Go
 )
@@ -38,8 +40,8 @@ const maxPolymorphic = 4
 
 // A cacheEntry says where a property is for one hidden class.
 //
-// For a load, how is one of the constants below. For a store, it is the hidden
-// class afterwards, and where has inOverflow set if that applies.
+// For a load or a setter, how is made of the constants below. For any other store, it is
+// the hidden class afterwards, and where has inOverflow set if that applies.
 type cacheEntry struct {
 	guard uint32 // the receiver's shape word; 0 never matches
 	how   uint32
@@ -50,6 +52,8 @@ const (
 	inObject   = iota // where is an offset in the receiver
 	inOverflow        // where is an offset in its overflow list
 	atAddress         // where is the address of a prototype's slot
+
+	viaAccessor = 4 // added to those: what is there is an accessor
 )
 
 // site is the feedback of one instruction, and its cache once that outgrows the instruction.
@@ -149,7 +153,7 @@ func (vm *VM) loadField(in *instruction, op compile.Op, s *site, o Value) Value 
 			vm.fillLoad(vm.sharedEntry(&vm.loads, o, s.key), entry, o, holder, p)
 		}
 	case !ok:
-	case s.count > 1 || op == compile.GetLength:
+	case s.count > 1 || op == compile.GetLength || entry.how&viaAccessor != 0:
 		if in.specialise(opGetPolymorphic+variant, s); op == compile.GetLength {
 			in.op, in.k = op, True
 		}
@@ -203,7 +207,10 @@ func (vm *VM) planLoad(o Value, k Key) (e cacheEntry, holder Value, p place, ok 
 	case p.cell != o:
 		e.how = inOverflow
 	}
-	return e, holder, p, p.attributes&Accessor == 0 && (o.IsString() || vm.shapeOf(o).flags&shapeDictionary == 0)
+	if p.attributes&Accessor != 0 {
+		e.how |= viaAccessor
+	}
+	return e, holder, p, o.IsString() || vm.shapeOf(o).flags&shapeDictionary == 0
 }
 
 func slotOffset(slot int) uintptr { return uintptr(heap.HeaderWords+slot) * heap.WordSize }
@@ -248,11 +255,23 @@ func (vm *VM) loadElement(o, key Value) Value {
 	if o.IsNullish() && key.IsObject() {
 		panic(vm.TypeError("Cannot read properties of %s", vm.Describe(o)))
 	}
-	k := vm.ToKey(key)
-	if Value(k) == key && !k.IsIndex() && o.IsObject() && !vm.options.NoCaches {
+	return vm.loadShared(o, vm.ToKey(key), o)
+}
+
+// loadShared reads a property through the shared table, which it fills.
+func (vm *VM) loadShared(o Value, k Key, receiver Value) Value {
+	if !k.IsIndex() && o.IsObject() && !vm.options.NoCaches && vm.shapeOf(o).flags&shapeDictionary == 0 {
+		// The fast loop knows only interned keys.
+		if e := &vm.loads[sharedIndex(o.Shape(), k)]; e.guard == o.Shape() && e.key == k && e.how&viaAccessor == 0 {
+			vm.Use(o)
+			return *cell([...]Value{inObject: o, inOverflow: o.Slot(slotProperties), atAddress: 0}[e.how], e.where)
+		}
 		if entry, holder, p, ok := vm.planLoad(o, k); ok {
 			vm.fillLoad(vm.sharedEntry(&vm.loads, o, k), entry, o, holder, p)
 		}
+	}
+	if o.IsObject() {
+		return vm.GetWithReceiver(o, k, receiver)
 	}
 	return vm.Get(o, k)
 }
@@ -263,10 +282,13 @@ func (vm *VM) storeNamed(o Value, k Key, v Value, define, strict, computed bool)
 	var p place
 	plain := o.IsObject() && !vm.options.NoCaches && vm.isCacheable(o, k) && (k != vm.Names.Prototype || !o.IsCallable())
 	if plain {
-		p = vm.findOwn(o, k)
-		plain = vm.shapeOf(o).flags&(shapeDictionary|shapeLazy|shapeNotExtensible) == 0 && p.attributes == 0
+		if p = vm.findOwn(o, k); p.cell != 0 && p.attributes == 0 {
+			vm.Heap.Store(p.cell, p.slot, v)
+			return vm.planStore(o, k, o.Shape())
+		}
+		plain = vm.shapeOf(o).flags&(shapeDictionary|shapeLazy|shapeNotExtensible) == 0 && p.cell == 0
 	}
-	if plain && p.cell == 0 {
+	if plain {
 		for holder := vm.shapeOf(o).prototype(); holder != Null && plain; holder = vm.shapeOf(holder).prototype() {
 			plain = vm.isCacheable(holder, k) && vm.findOwn(holder, k).attributes&(ReadOnly|Accessor) == 0
 		}
@@ -280,11 +302,7 @@ func (vm *VM) storeNamed(o Value, k Key, v Value, define, strict, computed bool)
 		return e
 	}
 	before := o.Shape()
-	if p.cell != 0 {
-		vm.Heap.Store(p.cell, p.slot, v)
-	} else {
-		vm.addOwn(o, k, v, 0, computed)
-	}
+	vm.addOwn(o, k, v, 0, computed)
 	return vm.planStore(o, k, before)
 }
 
@@ -318,10 +336,16 @@ func (vm *VM) storeField(in *instruction, s *site, o, v Value, define, strict bo
 	if o.IsObject() {
 		s.see(o)
 	}
+	if !define && vm.cacheSetter(in, s, o) {
+		vm.assign(o, s.key, v, strict, false)
+		return
+	}
 	switch e := vm.storeNamed(o, s.key, v, define, strict, false); {
 	case e.guard == 0:
 	case s.megamorphic:
-		in.specialise(opSetShared, s)
+		if in.specialise(opSetShared, s); define {
+			in.op = opDefineShared
+		}
 		vm.shareStore(e, o, s.key)
 	case s.count > 1 || e.where&inOverflow != 0:
 		in.specialise(opSetPolymorphic, s)
@@ -334,15 +358,34 @@ func (vm *VM) storeField(in *instruction, s *site, o, v Value, define, strict bo
 	}
 }
 
+// cacheSetter fills the cache of a named store if that finds an accessor, and reports whether it does.
+func (vm *VM) cacheSetter(in *instruction, s *site, o Value) bool {
+	if vm.options.NoCaches || !o.IsObject() || vm.shapeOf(o).flags&shapeDictionary != 0 {
+		return false
+	}
+	e, holder, p, ok := vm.planLoad(o, s.key)
+	if !ok || e.how&viaAccessor == 0 {
+		return false
+	}
+	if s.megamorphic {
+		in.specialise(opSetShared, s)
+		vm.fillLoad(vm.sharedEntry(&vm.stores, o, s.key), e, o, holder, p)
+	} else {
+		in.specialise(opSetPolymorphic, s)
+		vm.fillLoad(s.entryFor(e.guard), e, o, holder, p)
+	}
+	return true
+}
+
 // storeElement is the miss of a store with a computed key.
 func (vm *VM) storeElement(o, key, v Value, strict bool) {
 	if o.IsNullish() && key.IsObject() {
 		panic(vm.TypeError("Cannot set properties of %s", vm.Describe(o)))
 	}
-	if k := vm.ToKey(key); Value(k) == key && !k.IsIndex() {
-		vm.shareStore(vm.storeNamed(o, k, v, false, strict, true), o, k)
-	} else {
+	if k := vm.ToKey(key); k.IsIndex() {
 		vm.assign(o, k, v, strict, true)
+	} else if e := vm.storeNamed(o, k, v, false, strict, true); Value(k) == key {
+		vm.shareStore(e, o, k)
 	}
 }
 

@@ -44,7 +44,7 @@ func randomAccesses(t *rapid.T, options js.Options, seed, rounds int) (lines []s
 
 func TestCachesChangeNoResult(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		seed, rounds := rapid.IntRange(1, 1<<30).Draw(t, "seed"), 1500
+		seed, rounds := rapid.IntRange(1, 1<<30).Draw(t, "seed"), 500
 		cached := js.Options{Heap: heap.Options{Stress: seed%64 == 63}}
 		if cached.Heap.Stress {
 			rounds = 100

@@ -20,6 +20,26 @@ func (vm *VM) call(in *instruction) {
 	vm.finishCall(in, args)
 }
 
+// callNative carries out a plain call of a native function that has no shortcut.
+func (vm *VM) callNative(in *instruction) {
+	args := Args{fp: vm.fp + uintptr(in.b)*heap.WordSize, count: int32(in.c)}
+	*slotAt(args.fp, frameReturn) = Undefined
+	vm.sp = args.fp + uintptr(frameArguments+args.count)*heap.WordSize
+	result := nativeOf(args.Callee()).call(vm, args)
+	*reg(vm.fp, in.a) = result
+	vm.pc += callSize
+}
+
+// callAccessor calls the function whose frame the fast loop has prepared.
+func (vm *VM) callAccessor() {
+	args := Args{fp: vm.sp, count: int32(vm.argumentCount)}
+	vm.sp += uintptr(frameArguments+args.count) * heap.WordSize
+	if result, pushed := vm.dispatch(args); !pushed {
+		*slotAt(args.fp, frameCallee) = result
+		vm.fp, vm.pc = args.fp, vm.code.afterAccessor
+	}
+}
+
 // gather completes the window of a call instruction.
 func (vm *VM) gather(in *instruction) Args {
 	args := Args{vm.fp + uintptr(in.b)*heap.WordSize, int32(in.c), in.op >= compile.New}
@@ -174,7 +194,10 @@ func (vm *VM) callFromGo(args Args) Value {
 	if args.construct {
 		*slotAt(args.fp, frameReturn) = Value(vm.code.afterConstruct)
 	}
-	if result, pushed := vm.dispatch(args); !pushed {
+	if f := args.Callee(); f.Is(KindFunction) {
+		vm.Use(f)
+		vm.push(args, f)
+	} else if result, pushed := vm.dispatch(args); !pushed {
 		return result
 	}
 	return vm.run()

@@ -38,8 +38,9 @@ const codeSpaceSize = 1 << 30
 type codeSpace struct {
 	region *heap.Region
 	units  []*unit // by address
-	// The two ways for Go to call, each a call instruction followed by opExit, lie before first.
-	afterCall, afterConstruct, first uintptr
+	// A frame that no call instruction pushed returns to one of these, which lie before first.
+	// Each follows a call instruction, and goes on with opExit, or for an accessor with opResume.
+	afterCall, afterConstruct, afterAccessor, first uintptr
 }
 
 // A unit is a compiled source text.
@@ -121,9 +122,10 @@ func (s *codeSpace) init() (err error) {
 	}
 	start := s.region.Start
 	s.region.Commit(start + 1)
-	s.afterCall, s.afterConstruct, s.first = start+16, start+40, start+64
+	s.afterCall, s.afterConstruct, s.afterAccessor, s.first = start+16, start+40, start+72, start+80
 	at(start).op, at(s.afterCall).op = compile.Call, opExit
 	at(start+24).op, at(s.afterConstruct).op, at(s.afterConstruct+8).op = compile.Construct, compile.ConstructResult, opExit
+	at(start+56).op, at(s.afterAccessor).op = compile.Call, opResume
 	return nil
 }
 

@@ -35,6 +35,9 @@ func (vm *VM) initTypes() {
 		vm.Names.types[t] = vm.Key(name)
 	}
 	vm.typeOfConstant = [...]compile.Type{compile.TypeUndefined, compile.TypeObject, compile.TypeBoolean, compile.TypeBoolean}
+	for k := KindInt8Array; k <= KindBigUint64Array; k++ {
+		vm.elementSizes[k] = uint8(ElementSize(k))
+	}
 	for i := range vm.typeOfKind {
 		switch k, t := Kind(i), &vm.typeOfKind[i]; {
 		case isStringKind(k):

@@ -15,6 +15,7 @@ type interpreter struct {
 	lastScript     int
 	moduleClock    int
 	typeOfKind     [256]compile.Type
+	elementSizes   [256]uint8 // by the kind of a typed array
 	typeOfConstant [4]compile.Type
 	throwSite      uint32
 	framesEnd      uintptr // as liveStack found it
@@ -34,7 +35,7 @@ func isConstructing(fp uintptr) bool {
 func (vm *VM) caller(fp uintptr) (callerFP, pc uintptr, throughGo bool) {
 	next := uintptr(*slotAt(fp, frameReturn))
 	if next < vm.code.first {
-		return uintptr(*slotAt(fp, frameCallerFP)), uintptr(*slotAt(fp, frameCallerPC)), true
+		return uintptr(*slotAt(fp, frameCallerFP)), uintptr(*slotAt(fp, frameCallerPC)), next != vm.code.afterAccessor
 	}
 	pc = next - callSize
 	return fp - uintptr(at(pc).b)*heap.WordSize, pc, false
@@ -77,21 +78,25 @@ func (vm *VM) trimStack() {
 
 // run interprets from vm.fp and vm.pc, a frame that Go has pushed, until that frame returns.
 func (vm *VM) run() Value {
-	for state := vm.checkpoint(); !vm.interpret(); {
-		vm.depth = state.depth
-		vm.Heap.Unpin(state.pin)
-		if !vm.unwind() {
-			panic(Thrown{})
+	// The fast loop never panics, and most callbacks need no more.
+	if why := vm.runFast(); at(vm.pc).op != opExit {
+		for state := vm.checkpoint(); !vm.interpret(why); why = vm.runFast() {
+			vm.depth = state.depth
+			vm.Heap.Unpin(state.pin)
+			if !vm.unwind() {
+				panic(Thrown{})
+			}
 		}
 	}
-	result := *slotAt(vm.fp, frameCallee)
-	vm.fp, vm.pc, _ = vm.caller(vm.fp)
+	fp := vm.fp
+	vm.fp, vm.pc = uintptr(*slotAt(fp, frameCallerFP)), uintptr(*slotAt(fp, frameCallerPC))
 	vm.Heap.Site = uint32(vm.pc)
-	return result
+	return *slotAt(fp, frameCallee)
 }
 
-// interpret returns true at opExit, and false with an exception at vm.pc.
-func (vm *VM) interpret() (finished bool) {
+// interpret goes on from an exit of the fast loop. It returns true at opExit,
+// and false with an exception at vm.pc.
+func (vm *VM) interpret(why exit) (finished bool) {
 	defer func() {
 		if !finished {
 			if r := recover(); r != nil && r != any(Thrown{}) {
@@ -99,30 +104,31 @@ func (vm *VM) interpret() (finished bool) {
 			}
 		}
 	}()
-	for {
-		interrupted := vm.runFast()
-		if vm.stackLimit.Load() == 0 {
+	for ; ; why = vm.runFast() {
+		if vm.stackLimit.Load() == 0 && vm.pc >= vm.code.first {
 			vm.safepointBetween() // where Hooks.Stopping still sees the frames
-		}
-		if interrupted {
 			vm.growStack(vm.stackHigh - stackStep)
 			continue
 		}
 		in := at(vm.pc)
 		vm.Heap.Site = uint32(vm.pc)
-		switch in.op {
-		case opExit:
+		switch {
+		case why == exitNative:
+			vm.callNative(in)
+		case why == exitAccessor:
+			vm.callAccessor()
+		case why == exitInterrupted:
+		case in.op == opExit:
 			return true
-		case compile.Call, compile.CallPlain, compile.New, compile.Construct:
+		case in.op.IsCall() && in.op != compile.CallEval:
 			vm.call(in)
-		case compile.Throw:
+		case in.op == compile.Throw:
 			if vm.exception = *reg(vm.fp, in.a); in.x == 0 {
 				vm.noteThrow()
 			}
 			return false
 		default:
 			vm.runSlow(in)
-			vm.CheckInterrupt()
 		}
 		if vm.Heap.Due() {
 			vm.safepointBetween()

@@ -46,7 +46,32 @@ const (
 	shortcutHasInstance
 	shortcutCall
 	shortcutApply
+	shortcutCharCodeAt
+	shortcutPush
+	shortcutPop
+	shortcutFloor
+	shortcutMin
+	shortcutMax
 )
+
+// LearnBuiltins finds the built-in functions whose common cases the interpreter carries
+// out by itself. They must all be in place.
+func (vm *VM) LearnBuiltins() {
+	if vm.options.NoCaches {
+		return
+	}
+	strings, arrays, math := vm.intrinsics[StringPrototype], vm.intrinsics[ArrayPrototype], vm.Peek(vm.Global(), vm.Key("Math"))
+	for _, f := range [...]struct {
+		holder Value
+		name   string
+		shortcut
+	}{
+		{strings, "charCodeAt", shortcutCharCodeAt}, {arrays, "push", shortcutPush}, {arrays, "pop", shortcutPop},
+		{math, "floor", shortcutFloor}, {math, "min", shortcutMin}, {math, "max", shortcutMax},
+	} {
+		nativeOf(vm.Peek(f.holder, vm.Key(f.name))).shortcut = f.shortcut
+	}
+}
 
 func nativeOf(f Value) *native { return (*native)(unsafe.Add(nil, f.Internal(functionCode))) }
 

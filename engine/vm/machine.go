@@ -10,13 +10,20 @@ import (
 // caller's: the caller puts the callee, this and the arguments in its last
 // registers, and those become the callee's first.
 const (
-	frameCallerFP  = -4 // only where Go made the call
+	frameCallerFP  = -4 // only where no call instruction made the call
 	frameCallerPC  = -3 // likewise
-	frameNewTarget = -2 // only for new
+	frameNewTarget = -2 // only for new; an accessor has the resume bits here
 	frameReturn    = -1 // the instruction after the call
 	frameCallee    = 0
 	frameThis      = 1
 	frameArguments = 2
+)
+
+// How the instruction that called an accessor goes on.
+const (
+	resumeSizeMask     = 31 // its length in bytes
+	resumeWithReceiver = 32
+	resumeAfterSetter  = 64
 )
 
 const (

@@ -10,6 +10,9 @@ import (
 // This file has the operators in full. The interpreter handles their common cases itself.
 
 func (vm *VM) add(a, b Value) Value {
+	if a.IsString() && b.IsString() {
+		return vm.Concat(a, b)
+	}
 	a, b = vm.ToPrimitive(a, HintDefault), vm.ToPrimitive(b, HintDefault)
 	if a.IsString() || b.IsString() {
 		return vm.Concat(vm.ToString(a), vm.ToString(b))

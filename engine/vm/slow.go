@@ -137,7 +137,7 @@ func (vm *VM) runProperty(in *instruction, op compile.Op, c *code) {
 			*a = Bool(vm.Delete(o, vm.ToKey(key)))
 		}
 	case compile.GetSuper:
-		*a = vm.GetWithReceiver(vm.ToObject(o), vm.ToKey(key), *reg(vm.fp, in.b+1))
+		*a = vm.loadShared(vm.ToObject(o), vm.ToKey(key), *reg(vm.fp, in.b+1))
 	case compile.SetSuper:
 		o = vm.ToObject(o)
 		if k := vm.ToKey(key); !vm.SetWithReceiver(o, k, *a, *reg(vm.fp, in.b+1)) && c.strictAt(vm.pc) {
