@@ -10,6 +10,7 @@ import (
 // regExps is the state that all regular expressions share.
 type regExps struct {
 	patterns map[patternKey]*pattern
+	units    int                        // in the sources of patterns
 	literals [cachedLiterals]literalKey // which pattern is at each index of literalPatterns
 	matcher  regex.Matcher
 	// lastMatch has the groups of the last successful match, in lastSubject.
@@ -33,7 +34,7 @@ func (p *pattern) has(flags regex.Flags) bool { return p.flags&flags != 0 }
 
 // patternFor returns the pattern for a source that may be invalid.
 func (r *regExps) patternFor(source js.Text, flags regex.Flags) *pattern {
-	const maxPatterns = 2048
+	const maxPatterns, maxUnits = 2048, 1 << 18
 	name := source.Latin1
 	if source.Wide != nil {
 		name = fmt.Append(nil, source.Wide)
@@ -45,7 +46,8 @@ func (r *regExps) patternFor(source js.Text, flags regex.Flags) *pattern {
 	for i := range p.source {
 		p.source[i] = source.At(i)
 	}
-	if len(r.patterns) == maxPatterns {
+	if r.units += len(p.source); len(r.patterns) == maxPatterns || r.units > maxUnits {
+		r.units = len(p.source)
 		clear(r.patterns)
 	}
 	r.patterns[patternKey{string(name), source.Wide != nil, flags}] = p

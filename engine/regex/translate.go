@@ -90,6 +90,9 @@ func (t *translator) peek(i int) rune {
 func (t *translator) take(n int) string {
 	taken := t.rest[:min(n, len(t.rest))]
 	t.rest = t.rest[len(taken):]
+	if len(taken) == 1 && taken[0] < 0x80 {
+		return string([]byte{byte(taken[0])}) // which allocates nothing
+	}
 	return string(utf16.Decode(taken))
 }
 
