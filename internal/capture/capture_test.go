@@ -43,7 +43,7 @@ func (t *transcript) String() string {
 
 // trial is one capture in a folder of its own.
 type trial struct {
-	*testing.T
+	testing.TB
 	ctx       context.Context
 	interrupt func()
 	dir       string
@@ -52,8 +52,8 @@ type trial struct {
 	printed   *transcript
 }
 
-func newTrial(t *testing.T) *trial {
-	tr := &trial{T: t, dir: t.TempDir(), printed: &transcript{}}
+func newTrial(t testing.TB) *trial {
+	tr := &trial{TB: t, dir: t.TempDir(), printed: &transcript{}}
 	tr.ctx, tr.interrupt = context.WithCancel(t.Context())
 	var err error
 	if tr.folder, err = NewFolder(filepath.Join(tr.dir, "out"), "none"); err != nil {
