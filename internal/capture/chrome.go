@@ -14,6 +14,9 @@ import (
 	"runtime"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/heapscope/heapscope/internal/inspector"
 )
 
@@ -56,7 +59,10 @@ func (p *page) Start(ctx context.Context, _ *Folder) (program Program, err error
 	}
 	var scenario []byte
 	if p.scenario != "" {
-		if scenario, err = os.ReadFile(p.scenario); err != nil {
+		if scenario, err = os.ReadFile(p.scenario); err == nil {
+			scenario, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), scenario)
+		}
+		if err != nil {
 			return program, fmt.Errorf("--scenario: %w", err)
 		}
 	}

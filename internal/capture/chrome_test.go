@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/heapscope/heapscope/internal/testenv"
 	"github.com/heapscope/heapscope/snapshot/evidence"
 )
@@ -47,7 +49,8 @@ func TestPageWithScenario(t *testing.T) {
 	tr.write("index.html", `<script>alert('hello')</script><script src="app.js"></script>`)
 	tr.write("app.js", "let clicks = 0; function click() { window.mark = ['clicked', ++clicks].join(' '); }\n//# sourceMappingURL=app.map")
 	tr.write("app.map", `{"version":3}`)
-	target := Page(site, tr.write("scenario.js", "window.step = () => click(); // no line break"), os.Getenv("CHROME"), tr.opts)
+	scenario, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("window.step = () => click(); // no line break")
+	target := Page(site, tr.write("scenario.js", scenario), os.Getenv("CHROME"), tr.opts)
 	tr.succeed(target)
 	tr.checkHolds(1, "clicked 2")
 	tr.checkHolds(2, "clicked 5")

@@ -35,6 +35,8 @@ type launchedNode struct {
 	// desk is a private folder with the preload, where each Node process leaves its card.
 	desk    string
 	command *process
+	// known are the processes that the user has been told of.
+	known []card
 }
 
 // card is what a Node process says of itself.
@@ -114,6 +116,7 @@ func (n *launchedNode) startScript(ctx context.Context) (Program, error) {
 	if err != nil {
 		return Program{}, err
 	}
+	n.known = cards[:1]
 	if err := n.connectTo(ctx, cards[0]); err != nil {
 		return Program{}, err
 	}
@@ -141,7 +144,6 @@ func (n *launchedNode) startScript(ctx context.Context) (Program, error) {
 // startCommand lets the command get going before it chooses among its processes, since
 // the first may be a build step or a supervisor.
 func (n *launchedNode) startCommand(ctx context.Context) (Program, error) {
-	started := time.Now()
 	if _, err := n.awaitCards(ctx); err != nil {
 		return Program{}, err
 	}
@@ -149,7 +151,7 @@ func (n *launchedNode) startCommand(ctx context.Context) (Program, error) {
 	if n.opts.Drive != "" {
 		err = n.awaitServer(ctx)
 	} else {
-		_, err = poll(ctx, n.opts.Every-time.Since(started), func() (bool, error) { return false, n.checkRunning() })
+		_, err = poll(ctx, n.opts.Every, func() (bool, error) { return false, n.checkRunning() })
 	}
 	if err != nil {
 		return Program{}, err
@@ -159,6 +161,7 @@ func (n *launchedNode) startCommand(ctx context.Context) (Program, error) {
 		return Program{}, err
 	}
 	cards = likeliestFirst(cards)
+	n.known = cards
 	if len(cards) > 1 {
 		n.opts.Note(fmt.Sprintf("capturing %s. --target chooses another. %s", cards[0], describeChoices(cardNames(cards[1:]))))
 	}
@@ -270,11 +273,11 @@ func cardNames(cards []card) []string {
 	return names
 }
 
-// Snapshot also makes sure that the user knows of a script's other processes, which may be the
-// ones that leak.
+// Snapshot also makes sure that the user knows of the processes that started later, which may be
+// the ones that leak.
 func (n *launchedNode) Snapshot(ctx context.Context, w io.Writer, last bool) error {
-	if cards := n.cards(); last && n.subject != "" && len(cards) > 1 {
-		others := slices.DeleteFunc(cards, func(c card) bool { return c.PID == n.command.cmd.Process.Pid })
+	others := slices.DeleteFunc(n.cards(), func(c card) bool { return slices.Contains(n.known, c) })
+	if last && n.opts.Choose == "" && len(others) > 0 {
 		n.opts.Note(fmt.Sprintf("%s has started other Node processes, which were not captured. --target chooses one. %s",
 			n.name, describeChoices(cardNames(others))))
 	}

@@ -205,6 +205,29 @@ func TestCommandThroughWrappers(t *testing.T) {
 	}
 }
 
+// However late a supervisor starts the program, it is not taken for it.
+func TestSupervisorIsPassedOver(t *testing.T) {
+	tr := newNodeTrial(t)
+	if err := os.MkdirAll(tr.dir+"/node_modules/.bin", 0o700); err != nil {
+		t.Fatal(err)
+	}
+	supervisor := tr.write("node_modules/.bin/nodemon", "setTimeout(() => require('child_process').fork(process.argv[2]), 500);")
+	tr.opts.Count = 1
+	tr.succeed(NodeCommand([]string{"node", supervisor, tr.write("app.js", "setInterval(() => {}, 1000);")}, tr.opts))
+	if strings.Contains(tr.snapshot(1), "fork(process.argv[2])") {
+		t.Error("the supervisor was captured")
+	}
+}
+
+func TestLaterProcessesAreNamed(t *testing.T) {
+	tr := newNodeTrial(t)
+	tr.opts.Count, tr.opts.Warmup = 1, 1
+	child := tr.write("child.js", "process.send('up'); setInterval(() => {}, 1000);")
+	tr.succeed(tr.script("parent.js", fmt.Sprintf("exports.step = () => require('events').once(require('child_process').fork(%q), 'message');", child)))
+	tr.checkPrinted("which were not captured")
+	tr.checkPrinted(child)
+}
+
 func TestCommandWithoutNode(t *testing.T) {
 	tr := newTrial(t)
 	tr.fail(NodeCommand([]string{"no-such-program"}, tr.opts), 0, "cannot run no-such-program")

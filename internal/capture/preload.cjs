@@ -4,10 +4,13 @@
 const fs = require('fs');
 const path = require('path');
 
-const launcher = /^(npm|npx|pnpm|pnpx|yarn|corepack)(-cli|-[\d.]+)?(\.[cm]?js)?$/;
 const main = process.argv[1] ?? '';
+// These only start other processes. To take one for the program would be to find no leak.
+const packageManager = /^(npm|npx|pnpm|pnpx|yarn|corepack)(-cli|-[\d.]+)?(\.[cm]?js)?$/;
+const supervisor = /\/(node_modules(\/\.bin)?|bin)\/(tsx|nodemon|ts-node-dev|tsnd|cross-env|concurrently|npm-run-all2?|run-[ps]|dotenv(-cli)?)(\/|$)/;
+const isLauncher = packageManager.test(path.basename(main)) || supervisor.test(main.replaceAll(path.sep, '/'));
 
-if (require('worker_threads').isMainThread && !launcher.test(path.basename(main))) {
+if (require('worker_threads').isMainThread && !isLauncher) {
   const inspector = require('inspector');
   if (!inspector.url()) inspector.open(0, '127.0.0.1');
   const card = path.join(__dirname, String(process.pid));

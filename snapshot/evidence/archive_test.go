@@ -8,10 +8,22 @@ import (
 	"testing"
 )
 
-func sampleArchive(t testing.TB) ([]byte, Manifest) {
+func sampleArchive(t testing.TB) ([]byte, Manifest) { return writeArchive(t, "let café = 1;") }
+
+// archiveOf returns an archive with one text, and that text's name.
+func archiveOf(t testing.TB, text string) (*Archive, string) {
+	file, manifest := writeArchive(t, text)
+	archive, err := readArchive(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return archive, manifest.Scripts[0].Source
+}
+
+func writeArchive(t testing.TB, text string) ([]byte, Manifest) {
 	var file bytes.Buffer
 	w := NewWriter(&file)
-	name, err := w.AddText("let café = 1;")
+	name, err := w.AddText(text)
 	if err != nil {
 		t.Fatal(err)
 	}

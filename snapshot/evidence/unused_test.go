@@ -11,12 +11,14 @@ import (
 	"github.com/heapscope/heapscope/snapshot"
 )
 
+// deadInVariables is the answer for testdata/variables.js.
+var deadInVariables = []string{"deadAroundGenerator", "deadBesideClass", "deadInBlock", "deadInLoop", "deadIndirect", "deadShadowed", "deadShared", "namesake", "this"}
+
 func TestDeadVariables(t *testing.T) {
 	script, _ := filepath.Abs("testdata/variables.js")
 	c := runOnNode(t, script).open("")
-	want := []string{"deadAroundGenerator", "deadBesideClass", "deadInBlock", "deadInLoop", "deadIndirect", "deadShadowed", "deadShared", "namesake", "this"}
-	if got := deadNames(c); !slices.Equal(got, want) {
-		t.Errorf("dead = %q\nwant   %q\nnot checked: %q", got, want, c.NotChecked())
+	if got := deadNames(c); !slices.Equal(got, deadInVariables) {
+		t.Errorf("dead = %q\nwant   %q\nnot checked: %q", got, deadInVariables, c.NotChecked())
 	}
 	for _, v := range c.UnusedVariables(everything()) {
 		switch v.Declaration.Name {

@@ -122,7 +122,11 @@ func (t *Tracer) holderOf(trace *Trace, list mechanism) Holder {
 		if trace.Cause == Chain {
 			suffix = linkName(trace)
 		}
-		h.Name = fit(nameSegments(trace.Root, named), mostWords-countWords(suffix)) + suffix
+		segments := nameSegments(trace.Root, named)
+		if len(segments) > 1 && inProgram && IsRuntimeScript(trace.Root.Name) {
+			segments = segments[1:] // Nobody knows the runtime's variables by name.
+		}
+		h.Name = fit(segments, mostWords-countWords(suffix)) + suffix
 		if h.Location != nil || trace.Callback == nil {
 			return h
 		}
