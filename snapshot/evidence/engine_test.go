@@ -48,9 +48,9 @@ func FuzzForeignEvidence(f *testing.F) {
 	}
 	g := runOnEngine(f, script)
 	var own []snapshot.Node
-	id := 0
+	id, code := 0, Open(g, Options{})
 	for _, l := range g.Locations {
-		if site, _ := Open(g, Options{}).Origin(l.Node); id == 0 && filepath.Base(site.File) == "variables.js" || id == int(l.ScriptID) {
+		if site, _ := code.Origin(l.Node); id == 0 && filepath.Base(site.File) == "variables.js" || id == int(l.ScriptID) {
 			id, own = int(l.ScriptID), append(own, l.Node)
 		}
 	}

@@ -236,12 +236,9 @@ func (c *Code) parse(s *script) *scope.Program {
 	if c.source(s) == nil {
 		return nil
 	}
-	// Read as a function's body, a classic script and a CommonJS module have the same scopes.
-	program, err := scope.Parse(s.name, s.text.source, scope.Options{Goal: scope.FunctionBody})
-	if err != nil {
-		if program, err = scope.Parse(s.name, s.text.source, scope.Options{Goal: scope.Module}); err != nil {
-			return nil
-		}
+	program := parseSource(s.name, s.text.source)
+	if program == nil {
+		return nil
 	}
 	s.program, s.byPosition = program, make(map[int][]*scope.Function, len(program.Functions))
 	s.hoistedFromBlocks = map[string]bool{}
