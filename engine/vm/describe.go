@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"cmp"
+
 	"github.com/heapscope/heapscope/engine/heap"
 	"github.com/heapscope/heapscope/snapshot"
 )
@@ -311,7 +313,7 @@ func (s *snapshotter) internalSlots(o Value, slots []Value) (snapshot.NodeType, 
 		return snapshot.Hidden, "system / JSProxy"
 	case k == KindRegExp:
 		if s.slots(slots, "source"); slots[0].IsString() {
-			return snapshot.RegExp, peekString(slots[0], maxStringName)
+			return snapshot.RegExp, cmp.Or(peekString(slots[0], maxStringName), "(?:)")
 		}
 	case k >= KindGenerator && k <= KindAsyncCall:
 		s.slots(slots, "function", "parameters_and_registers", "", "", "promise")

@@ -79,7 +79,7 @@ func TestRandomGraphsAgreeWithDevTools(t *testing.T) {
 
 func TestTheEngineAgreesWithDevTools(t *testing.T) {
 	script := heaptest.Path("testdata/samples/sample.js")
-	graphs := enginetest.Snapshots(t, script, "sampleApp.round()", "sampleApp.round()")
+	graphs := enginetest.Snapshots(t, script, "sampleApp.round()", "sampleApp.round(); sampleApp.patterns = [/a/, new RegExp()]")
 	agreeWithDevTools(t, script, graphs[0], graphs[1])
 }
 
