@@ -33,8 +33,11 @@ func (a *attachedProcess) Start(ctx context.Context, _ *Folder) (Program, error)
 	if title := commandLine(a.pid); strings.HasPrefix(title, "npm ") {
 		return Program{}, fmt.Errorf("process %d is %q, which only launched the program. Give the id of its Node child", a.pid, title)
 	}
-	// Ctrl-C must not come between opening the port and the connection that can close it.
-	connecting := context.WithoutCancel(ctx)
+	// Ctrl-C has to wait a little, or it would come between opening the port and the connection
+	// that can close it.
+	connecting, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(startupTime, cancel) })()
 	socket, err := a.findInspector(connecting)
 	if err != nil {
 		return Program{}, err
@@ -73,10 +76,11 @@ func (a *attachedProcess) findInspector(ctx context.Context) (string, error) {
 	if err := openInspector(a.pid); err != nil {
 		return "", err
 	}
+	a.opts.Progress("waiting for the inspector to open")
 	var socket string
 	askedOld := flagged
 	signalled := time.Now()
-	found, err := poll(ctx, min(a.opts.Timeout, startupTime), func() (bool, error) {
+	found, err := poll(ctx, a.opts.Timeout, func() (bool, error) {
 		fresh := slices.DeleteFunc(listeningAddresses(a.pid), func(address string) bool { return slices.Contains(before, address) })
 		if a.opened, socket = inspectorAmong(ctx, fresh); socket == "" && !askedOld && time.Since(signalled) > 500*time.Millisecond {
 			askedOld = true

@@ -114,6 +114,16 @@ func TestAttachedProcessMayExit(t *testing.T) {
 	tr.checkNoStrays(1)
 }
 
+func TestProcessKeepsTheSignalToItself(t *testing.T) {
+	tr := newNodeTrial(t)
+	pid := tr.spawn("node", "--inspect-port=0", tr.write("own.js", `process.on('SIGUSR1', () => console.log('got it'));
+		setInterval(() => {}, 1000); console.log('is ready');`))
+	tr.awaitWord("is")
+	tr.opts.Timeout = 100 * time.Millisecond
+	tr.fail(Process(pid, tr.opts), 0, "did not open its inspector")
+	tr.awaitWord("got")
+}
+
 func TestOnlyNodeIsSignalled(t *testing.T) {
 	tr := newTrial(t)
 	// A shell that is named node and handles the signal passes every shallow check.

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"regexp"
 	"strings"
 	"time"
 
@@ -45,20 +43,10 @@ var errEnoughSnapshots = errors.New("enough snapshots")
 // Builtin is a target that runs a script on the built-in engine.
 func Builtin(script Script, opts Options) Target { return &builtin{Script: script, opts: opts} }
 
-var (
-	snapshotCall = regexp.MustCompile(`\bheapscope\??\.snapshot\b`)
-	comment      = regexp.MustCompile(`(?ms)(^|\s)(//[^\n]*|/\*.*?\*/)`)
-)
-
-// callsSnapshot reads the script's text, since the first call may come later than any schedule would wait.
-func callsSnapshot(path string) bool {
-	text, _ := os.ReadFile(path) // The engine reports a file that cannot be read.
-	return snapshotCall.Match(text) && snapshotCall.Match(comment.ReplaceAll(text, nil))
-}
-
 func (b *builtin) Start(ctx context.Context, folder *Folder) (program Program, err error) {
 	b.folder = folder
-	options, own := b.Engine, callsSnapshot(b.Path)
+	// The first call may come later than any schedule would wait, so the text decides.
+	options, own := b.Engine, mentions(b.Path, snapshotCall)
 	options.Stdout, options.Stderr, options.OnSnapshot = b.opts.Output, b.opts.Output, b.addOwn
 	options.OnStop = func(g *snapshot.Graph) { b.atStop = g }
 	if !own {

@@ -24,7 +24,7 @@ import (
 var preload string
 
 // startupTime is how long a program gets to show a sign that it may never give: a
-// listening socket, a worker, the end of its first module.
+// listening socket, or the end of its first module.
 const startupTime = 5 * time.Second
 
 // launchedNode is a command that starts Node, directly or through wrappers.
@@ -122,8 +122,13 @@ func (n *launchedNode) startScript(ctx context.Context) (Program, error) {
 	}
 	const hook = `process[Symbol.for('heapscope')]`
 	n.subject = "await " + hook + ".exports()"
-	// The top level of a module may be the whole program, and never finish.
-	loading, cancel := context.WithTimeoutCause(ctx, max(n.opts.Every, startupTime), errTimeout)
+	// The top level of a module may be the whole program, and never finish. One that seems to
+	// have step() gets longer, so that slow loading does not change its schedule.
+	patience := max(n.opts.Every, startupTime)
+	if mentions(n.name, stepName) {
+		patience = max(patience, n.opts.Timeout)
+	}
+	loading, cancel := context.WithTimeoutCause(ctx, patience, errTimeout)
 	defer cancel()
 	hasStep, err := n.hasStep(loading)
 	if err != nil && !errors.Is(err, errTimeout) && !errors.Is(err, inspector.ErrNeverSettles) {

@@ -107,7 +107,8 @@ func (r *remote) chooseWorker(ctx context.Context) error {
 		return err
 	}
 	var names []string
-	found, err := poll(ctx, min(r.opts.Timeout, startupTime), func() (bool, error) {
+	r.opts.Progress("waiting for the worker")
+	found, err := poll(ctx, r.opts.Timeout, func() (bool, error) {
 		names = nil
 		for _, worker := range workers.Running() {
 			name := strings.TrimSpace(worker.Title + " " + worker.URL)
