@@ -32,6 +32,9 @@ type liveness struct {
 	blocks  []int // their first instructions, and then the end of the code
 	entry   []Registers
 	answers map[int]Registers
+	// A generator asks about the same yield again and again.
+	latest   Registers
+	latestPC int
 }
 
 // Live returns the registers that may be read from the instruction at pc on.
@@ -42,12 +45,16 @@ func (f *Function) Live(pc int) Registers {
 		f.solveLiveness()
 	}
 	l := f.liveness
+	if l.latest != nil && l.latestPC == pc {
+		return l.latest
+	}
 	live, ok := l.answers[pc]
 	if !ok {
 		block, _ := slices.BinarySearch(l.blocks, pc+1)
 		live = f.liveFrom(block-1, pc)
 		l.answers[pc] = live
 	}
+	l.latest, l.latestPC = live, pc
 	return live
 }
 

@@ -78,6 +78,23 @@ type sharedEntry struct {
 
 const sharedCacheSize = 2048
 
+// An alias gives the key for a string that is not interned, until either of them may move or die.
+type alias struct {
+	text Value
+	key  Key
+}
+
+const aliasCount = 256
+
+// computedKey is ToKey for the miss of an access with a computed key.
+func (vm *VM) computedKey(v Value) Key {
+	k := vm.ToKey(v)
+	if Value(k) != v && !k.IsIndex() && v.IsString() && !vm.options.NoCaches {
+		vm.aliases[v>>3%aliasCount] = alias{v, k}
+	}
+	return k
+}
+
 func sharedIndex(shape uint32, key Key) uint32 {
 	return (shape>>8*31 ^ uint32(key>>3)) % sharedCacheSize
 }
@@ -135,6 +152,15 @@ func (in *instruction) specialise(op compile.Op, s *site) {
 	in.op, in.k, in.where = op, 0, uintptr(unsafe.Pointer(s))
 }
 
+// isShared reports whether a site goes by the shared tables, as it does for good once it has met a dictionary.
+func (in *instruction) isShared() bool {
+	return in.op == opGetShared || in.op == opGetSharedMethod || in.op == opSetShared || in.op == opDefineShared
+}
+
+func (vm *VM) isDictionary(v Value) bool {
+	return v.IsObject() && vm.shapeOf(v).flags&shapeDictionary != 0
+}
+
 // loadField is the miss of a named load.
 func (vm *VM) loadField(in *instruction, op compile.Op, s *site, o Value) Value {
 	if vm.options.NoCaches || !o.IsObject() && !o.IsString() || s.key == vm.Names.Length && (o.IsString() || o.Kind() == KindArray) {
@@ -147,7 +173,7 @@ func (vm *VM) loadField(in *instruction, op compile.Op, s *site, o Value) Value 
 		variant = 1
 	}
 	switch {
-	case s.megamorphic && op != compile.GetLength || o.IsObject() && vm.shapeOf(o).flags&shapeDictionary != 0 && op != compile.GetLength:
+	case op != compile.GetLength && (s.megamorphic || in.isShared() || vm.isDictionary(o)):
 		in.specialise(opGetShared+variant, s)
 		if ok {
 			vm.fillLoad(vm.sharedEntry(&vm.loads, o, s.key), entry, o, holder, p)
@@ -210,7 +236,7 @@ func (vm *VM) planLoad(o Value, k Key) (e cacheEntry, holder Value, p place, ok 
 	if p.attributes&Accessor != 0 {
 		e.how |= viaAccessor
 	}
-	return e, holder, p, o.IsString() || vm.shapeOf(o).flags&shapeDictionary == 0
+	return e, holder, p, !vm.isDictionary(o)
 }
 
 func slotOffset(slot int) uintptr { return uintptr(heap.HeaderWords+slot) * heap.WordSize }
@@ -255,12 +281,12 @@ func (vm *VM) loadElement(o, key Value) Value {
 	if o.IsNullish() && key.IsObject() {
 		panic(vm.TypeError("Cannot read properties of %s", vm.Describe(o)))
 	}
-	return vm.loadShared(o, vm.ToKey(key), o)
+	return vm.loadShared(o, vm.computedKey(key), o)
 }
 
 // loadShared reads a property through the shared table, which it fills.
 func (vm *VM) loadShared(o Value, k Key, receiver Value) Value {
-	if !k.IsIndex() && o.IsObject() && !vm.options.NoCaches && vm.shapeOf(o).flags&shapeDictionary == 0 {
+	if !k.IsIndex() && o.IsObject() && !vm.options.NoCaches && !vm.isDictionary(o) {
 		// The fast loop knows only interned keys.
 		if e := &vm.loads[sharedIndex(o.Shape(), k)]; e.guard == o.Shape() && e.key == k && e.how&viaAccessor == 0 {
 			vm.Use(o)
@@ -341,8 +367,8 @@ func (vm *VM) storeField(in *instruction, s *site, o, v Value, define, strict bo
 		return
 	}
 	switch e := vm.storeNamed(o, s.key, v, define, strict, false); {
-	case e.guard == 0:
-	case s.megamorphic:
+	case e.guard == 0 && (!vm.isDictionary(o) || vm.options.NoCaches):
+	case s.megamorphic || in.isShared() || e.guard == 0:
 		if in.specialise(opSetShared, s); define {
 			in.op = opDefineShared
 		}
@@ -360,14 +386,14 @@ func (vm *VM) storeField(in *instruction, s *site, o, v Value, define, strict bo
 
 // cacheSetter fills the cache of a named store if that finds an accessor, and reports whether it does.
 func (vm *VM) cacheSetter(in *instruction, s *site, o Value) bool {
-	if vm.options.NoCaches || !o.IsObject() || vm.shapeOf(o).flags&shapeDictionary != 0 {
+	if vm.options.NoCaches || !o.IsObject() {
 		return false
 	}
 	e, holder, p, ok := vm.planLoad(o, s.key)
 	if !ok || e.how&viaAccessor == 0 {
 		return false
 	}
-	if s.megamorphic {
+	if s.megamorphic || in.isShared() {
 		in.specialise(opSetShared, s)
 		vm.fillLoad(vm.sharedEntry(&vm.stores, o, s.key), e, o, holder, p)
 	} else {
@@ -382,10 +408,10 @@ func (vm *VM) storeElement(o, key, v Value, strict bool) {
 	if o.IsNullish() && key.IsObject() {
 		panic(vm.TypeError("Cannot set properties of %s", vm.Describe(o)))
 	}
-	if k := vm.ToKey(key); k.IsIndex() {
+	if k := vm.computedKey(key); k.IsIndex() {
 		vm.assign(o, k, v, strict, true)
-	} else if e := vm.storeNamed(o, k, v, false, strict, true); Value(k) == key {
-		vm.shareStore(e, o, k)
+	} else {
+		vm.shareStore(vm.storeNamed(o, k, v, false, strict, true), o, k)
 	}
 }
 

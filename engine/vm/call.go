@@ -189,20 +189,6 @@ func (vm *VM) push(args Args, f Value) {
 	vm.argumentCount, vm.fp, vm.pc = args.Len(), args.fp, entry
 }
 
-func (vm *VM) callFromGo(args Args) Value {
-	*slotAt(args.fp, frameReturn) = Value(vm.code.afterCall)
-	if args.construct {
-		*slotAt(args.fp, frameReturn) = Value(vm.code.afterConstruct)
-	}
-	if f := args.Callee(); f.Is(KindFunction) {
-		vm.Use(f)
-		vm.push(args, f)
-	} else if result, pushed := vm.dispatch(args); !pushed {
-		return result
-	}
-	return vm.run()
-}
-
 // newInstance returns this for a base constructor. Each constructor has a family of its own.
 func (vm *VM) newInstance(newTarget Value) Value {
 	if newTarget.Kind() > KindClass {

@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"math/bits"
+
 	"github.com/heapscope/heapscope/engine/compile"
 	"github.com/heapscope/heapscope/engine/heap"
 )
@@ -85,10 +87,11 @@ func (vm *VM) suspend(co Value, c *code, state Value) {
 		vm.SetInternal(co, coroutineRegisters, saved)
 	}
 	vm.Heap.Log(saved)
-	live, items := c.Live(c.offset(vm.pc)), saved.Items()
-	for r, v := range heap.Span(vm.fp, len(items)) {
-		if live.Has(r) {
-			items[r] = v
+	items := saved.Items()
+	for i, live := range c.Live(c.offset(vm.pc)) {
+		for ; live != 0; live &= live - 1 {
+			r := i*64 + bits.TrailingZeros64(live)
+			items[r] = *slotAt(vm.fp, r)
 		}
 	}
 	items[at(vm.pc).a] = Undefined
@@ -104,11 +107,11 @@ func (vm *VM) finishCoroutine(co Value) {
 // resume runs a suspended coroutine until its frame returns, which a yield or an await does too. It collects.
 func (vm *VM) resume(co, v Value, how int) Value {
 	sp, saved := vm.sp, co.Internal(coroutineRegisters).Items()
-	vm.Descend()
-	fp := vm.reserveFrame(len(saved))
-	*slotAt(fp, frameNewTarget), *slotAt(fp, frameReturn) = Undefined, Value(vm.code.afterCall)
-	copy(heap.Span(fp, len(saved)), saved)
-	clear(saved)
+	fp := vm.enterFrame(len(saved))
+	*slotAt(fp, frameNewTarget) = Undefined
+	for r, v := range saved {
+		*slotAt(fp, r), saved[r] = v, Undefined
+	}
 	setState(co, stateRunning)
 	vm.Use(co)
 	in := at(uintptr(co.Internal(coroutinePC)))

@@ -22,6 +22,7 @@ type interpreter struct {
 	literalGuards  []*uint32
 	plainArrays    plainArrays
 	missing        Value // always undefined; the cache for a missing property points here
+	aliases        [aliasCount]alias
 	loads, stores  [sharedCacheSize]sharedEntry
 }
 

@@ -852,7 +852,7 @@ truthy: // x is none of the constants
 	goto next
 
 equal: // like same, where the types make no difference
-	if !(x.IsNumber() && y.IsNumber()) && x != y {
+	if (!x.IsNumber() || !y.IsNumber()) && x != y {
 		if x <= Null || y <= Null {
 			if (x|y <= Null) == (n != 0) {
 				goto jump
@@ -924,7 +924,11 @@ less:
 
 compare: // jump if x < y, or if they are equal and n is 1
 	if !x.IsNumber() || !y.IsNumber() {
-		goto slow
+		// Scanners compare single characters.
+		if !x.IsCell() || !y.IsCell() || x.Kind() != heap.KindLatin1 || y.Kind() != heap.KindLatin1 || x.Len() != 1 || y.Len() != 1 {
+			goto slow
+		}
+		x, y = *cell(x, offsetItems)&0xFF|heap.IntTag, *cell(y, offsetItems)&0xFF|heap.IntTag
 	}
 	if f = x.Double(); x.IsInt() {
 		f = float64(int32(x))
@@ -1053,23 +1057,37 @@ sharedLoad: // the key x of o
 	if !o.IsCell() {
 		goto slow
 	}
+	if alias := &vm.aliases[x>>3%aliasCount]; alias.text == x {
+		x = Value(alias.key)
+	}
 	if shared := &vm.loads[sharedIndex(o.Shape(), Key(x))]; shared.guard == o.Shape() && shared.key == Key(x) {
 		e = &shared.cacheEntry
 		goto load
 	}
+	y = Hole
+
+dictionary: // read the own key x of o, or set it to y unless that is the hole
 	if o.Kind() != KindObject && o.Kind() != KindFunction || !x.IsCell() || x.Kind() > heap.KindSymbol {
 		goto slow
 	}
-	if y = *cell(o, offsetProperties); y == Undefined || y.Kind() != heap.KindTable {
+	if p = uintptr(*cell(o, offsetProperties)); p == 0 || Value(p).Kind() != heap.KindTable {
 		goto slow
 	}
-	n = uintptr(uint32(*cell(x, 16)>>32) & (uint32(y.Item(heap.TableBuckets)) - 1))
-	for n = uintptr(uint32(*cell(y, offsetItems+8*(heap.TableFields+n)))); n != 0; n = uintptr(uint32(*word(p + 16))) {
-		if p = uintptr(y) + offsetItems + n*8; *word(p) == x && *word(p + 16)>>linkAttributesShift&Value(Accessor) == 0 {
+	n = uintptr(uint32(*cell(x, 16)>>32) & (uint32(Value(p).Item(heap.TableBuckets)) - 1))
+	for n = uintptr(uint32(*word(p + offsetItems + 8*(heap.TableFields+n)))); n != 0; n = uintptr(uint32(*word(p + offsetItems + n*8 + 16))) {
+		if *word(p + offsetItems + n*8) != x {
+			continue
+		}
+		if x = *word(p + offsetItems + n*8 + 16) >> linkAttributesShift; y == Hole && x&Value(Accessor) == 0 {
 			o.Header().Used = vm.epoch
-			*reg(fp, in.a) = *word(p + 8)
+			*reg(fp, in.a) = *word(p + offsetItems + n*8 + 8)
 			goto next
 		}
+		if y != Hole && x&15 == 0 && o.Kind() == KindObject && in.op != compile.DefinePrivate {
+			x, n = Value(p), n+1
+			goto storeItem
+		}
+		break
 	}
 	goto slow
 
@@ -1139,8 +1157,11 @@ sharedStore: // y at the key x of o
 	if !o.IsCell() {
 		goto slow
 	}
+	if alias := &vm.aliases[x>>3%aliasCount]; alias.text == x {
+		x = Value(alias.key)
+	}
 	if shared := &vm.stores[sharedIndex(o.Shape(), Key(x))]; shared.guard != o.Shape() || shared.key != Key(x) {
-		goto slow
+		goto dictionary
 	} else {
 		e = &shared.cacheEntry
 	}

@@ -126,24 +126,40 @@ func (vm *VM) setStackHigh(high uintptr) {
 	}
 }
 
-// reserveFrame takes room for a frame that Go pushes.
-func (vm *VM) reserveFrame(registers int) (fp uintptr) {
-	const before = -frameCallerFP
-	fp = vm.reserve(before+registers) + before*heap.WordSize
-	*slotAt(fp, frameCallerFP), *slotAt(fp, frameCallerPC) = Value(vm.fp), Value(vm.pc)
+// enterFrame descends a level, and takes room for a frame that Go pushes.
+func (vm *VM) enterFrame(registers int) (fp uintptr) {
+	fp = vm.sp + -frameCallerFP*heap.WordSize
+	end := fp + uintptr(registers)*heap.WordSize
+	if vm.depth++; vm.depth > maxDepth {
+		panic(vm.stackOverflow())
+	}
+	vm.needStack(end)
+	vm.sp = end
+	*slotAt(fp, frameCallerFP), *slotAt(fp, frameCallerPC), *slotAt(fp, frameReturn) = Value(vm.fp), Value(vm.pc), Value(vm.code.afterCall)
 	return fp
 }
 
 // enter makes a call from Go, with new if newTarget is not undefined.
-func (vm *VM) enter(f, this, newTarget Value, args []Value) Value {
+func (vm *VM) enter(f, this, newTarget Value, args []Value) (result Value) {
 	sp := vm.sp
-	fp := vm.reserveFrame(frameArguments + len(args))
+	fp := vm.enterFrame(frameArguments + len(args))
 	*slotAt(fp, frameNewTarget), *slotAt(fp, frameCallee), *slotAt(fp, frameThis) = newTarget, f, this
 	for i, v := range args {
 		*slotAt(fp, frameArguments+i) = v
 	}
-	vm.Descend()
-	result := vm.callFromGo(Args{fp, int32(len(args)), newTarget != Undefined})
+	call, pushed := Args{fp, int32(len(args)), newTarget != Undefined}, true
+	if call.construct {
+		*slotAt(fp, frameReturn) = Value(vm.code.afterConstruct)
+	}
+	if f.Is(KindFunction) {
+		vm.Use(f)
+		vm.push(call, f)
+	} else {
+		result, pushed = vm.dispatch(call)
+	}
+	if pushed {
+		result = vm.run()
+	}
 	vm.Ascend()
 	vm.sp = sp
 	return result

@@ -81,6 +81,7 @@ func (c *collectorClient) Roots(visit func(kind string, roots []Value)) {
 
 func (c *collectorClient) Scavenged() {
 	c.watchers.dropYoung()
+	clear(c.aliases[:]) // Marking, too, ends only after a scavenge.
 	(*VM)(c).trimStack()
 }
 

@@ -5,7 +5,7 @@
   const pick = list => list[random(list.length)];
   const symbol = Symbol('s');
   const names = ['a', 'b', 'c', 'length'];
-  const keys = [...names, symbol, 0, 1, 2, 'ab'.slice(1), -1, 1.5];
+  const keys = [...names, symbol, 0, 1, 2, 'len' + 'gth'.slice(0), 'filler' + 1, -1, 1.5];
   const lines = [];
   let serial = 0;
 
@@ -46,7 +46,7 @@
       for (const text of ['o.$', 'o.$(v)', 'o.$ = v', 'o.$ += 1', '$', '$ = v']) add('return ' + text.replace('$', name));
     }
     for (const text of [
-      'o[k]', 'o[k] = v', 'k in o', 'o instanceof Plain', 'o instanceof Base', 'Base.read(o)', 'Base.write(o, v)',
+      'o[k]', 'o[k] = v', 'o[k] += 1', 'o[k] <= k', 'k in o', 'o instanceof Plain', 'o instanceof Base', 'Base.read(o)', 'Base.write(o, v)',
       'new Plain(v).a', '({ a: v, b: k }).b', '[].push.call(o, v)', 'o.push(v)', 'o.pop()', 'o.charCodeAt(k)', 'o.size',
       'o.hasOwnProperty(k)', 'o.b.call(o, v)', 'o.b.apply(o, [v])', 'o.b.bind(o)(v)', 'o.get(k)', 'o.has(k)',
       'Math.floor(v)', 'Math.abs(v)', 'Math.max(k, v)', 'Math.min(k, v)', 'Math.sqrt(v)', 'Math.imul(k, v)', 'Array.isArray(o)',
