@@ -76,6 +76,11 @@ func TestVerdicts(t *testing.T) {
 	}{
 		{"an array", registry, []string{"leak collection jobs Job [40 80 120]"}},
 		{"an object as a map", sessions, []string{"leak collection byToken (string) [40 80 120]"}},
+		{"an object with one key", func(p *h.Program) func(int) {
+			jobs := h.New("Array")
+			variable(p, "byOwner", "Object").Keys["secretOwner"] = jobs
+			return func(int) { push(jobs, h.New("Job")) }
+		}, []string{"leak collection byOwner[key] Job [40 80 120]"}},
 		{"a global", func(p *h.Program) func(int) {
 			p.Global.Fields["seen"] = h.New("Array")
 			return func(int) { push(p.Global.Fields["seen"], h.New("Item")) }

@@ -55,8 +55,9 @@ func (a *analysis) pileOf(s *site) place.Pile {
 	top := s.tops[0]
 	members := a.nodesAt[top]
 	if a.places.Folded(top) {
-		// The members of a collection may each have an empty one of the same kind.
-		if pile, entries := a.fullest(top); 2*int64(entries) > s.total && entries > 1 {
+		// The members of a collection may each have a few small ones of the same kind.
+		const mostEach = 8
+		if pile, entries := a.fullest(top); 2*int64(entries) > s.total && entries > 1 || entries >= fewestPossible && mostEach*int64(entries) > s.total {
 			return pile
 		}
 		var linked []snapshot.Node

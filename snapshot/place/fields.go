@@ -8,6 +8,6 @@ func FieldTest(g *snapshot.Graph) func(name snapshot.Name, objects int) bool {
 	const fewestRecords = 10
 	inCode := namesInCode(g)
 	return func(name snapshot.Name, objects int) bool {
-		return inCode.Has(uint32(name)) || objects >= fewestRecords && !looksLikeData(g.Strings.Raw(name))
+		return inCode.Has(uint32(name)) || objects >= fewestRecords && !LooksLikeKey(g.Strings.Raw(name))
 	}
 }

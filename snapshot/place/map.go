@@ -218,7 +218,9 @@ func (s *search) expand(n snapshot.Node) {
 					keys = labelKey
 				}
 			}
-			if label = keys; label == labelDoubtful {
+			if label = keys; label == labelDoubtful && s.places[here].children >= mostChildren {
+				label = s.crowdedField(g.EdgeNames[e])
+			} else if label == labelDoubtful {
 				label = s.doubtfulField(g.EdgeNames[e])
 			}
 		}

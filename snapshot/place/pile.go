@@ -130,7 +130,7 @@ func (t *Tracer) isProgramRoot(root Root) bool {
 	return root.Kind == ScriptRoot && !IsRuntimeScript(root.Name)
 }
 
-// heaviestWay follows the weight down from n for as long as a good part of it goes one way.
+// heaviestWay follows the weight down from n for as long as a good part of all of it goes one way.
 func (t *Tracer) heaviestWay(n snapshot.Node, weight func(ID) int64) []move {
 	const longest, leastShare = 24, 4
 	var moves []move
@@ -142,7 +142,7 @@ func (t *Tracer) heaviestWay(n snapshot.Node, weight func(ID) int64) []move {
 				next, most = held, weight(at)
 			}
 		})
-		if most == 0 || most*leastShare < weight(t.At(n)) || t.Internal(t.At(next)) {
+		if most == 0 || most*leastShare < weight(seen[0]) || t.Internal(t.At(next)) {
 			break
 		}
 		if t.is(t.classOf(n), element) && t.is(t.classOf(next), element) {

@@ -28,7 +28,7 @@ func newReading(g *snapshot.Graph, t *Table) reading {
 		switch nodeType := snapshot.NodeType(i); {
 		case nodeType.IsString():
 			r.byType[i] = classString
-		case nodeType == snapshot.ObjectShape:
+		case nodeType == snapshot.ObjectShape, nodeType == snapshot.Code && !g.FromBun():
 			r.byType[i] = classInternal
 		case nodeType != snapshot.Object && nodeType != snapshot.Native && nodeType != snapshot.Hidden &&
 			nodeType != snapshot.Synthetic && nodeType != snapshot.Closure && nodeType != snapshot.Code:
@@ -43,12 +43,16 @@ func newReading(g *snapshot.Graph, t *Table) reading {
 func namesInCode(g *snapshot.Graph) column.Bits {
 	names := column.NewBits(g.Strings.Len())
 	for n, t := range g.Types {
-		if t != snapshot.Code || learnsAtRunTime(g.Strings.Raw(g.Names[n])) {
+		if t != snapshot.Code {
 			continue
 		}
 		for e, link := range g.Edges(snapshot.Node(n)) {
-			if g.Types[link.To()] == snapshot.String && link.Type() != snapshot.WeakEdge && !isScriptText(g, e) {
-				names.Add(uint32(g.Names[link.To()]))
+			if g.Types[link.To()] != snapshot.String {
+				continue
+			}
+			name := uint32(g.Names[link.To()])
+			if !names.Has(name) && link.Type() != snapshot.WeakEdge && !isScriptText(g, e) && !learnsAtRunTime(g.Strings.Raw(g.Names[n])) {
+				names.Add(name)
 			}
 		}
 	}
@@ -136,7 +140,7 @@ func (r *reading) propertyLabel(name snapshot.Name) symbol {
 	switch {
 	case r.inCode.Has(uint32(name)), bytes.HasPrefix(raw, []byte("<symbol")), bytes.HasPrefix(raw, []byte("#")), string(raw) == "__proto__":
 		return r.field(name)
-	case looksLikeData(raw):
+	case LooksLikeKey(raw):
 		return labelKey
 	}
 	return labelDoubtful
@@ -155,8 +159,17 @@ func (r *reading) doubtfulField(name snapshot.Name) symbol {
 	return *known
 }
 
-// looksLikeData reports whether nobody would give a field this name.
-func looksLikeData(name []byte) bool {
+// crowdedField is doubtfulField at a place that can have no more children. A name that is new can
+// then get no place of its own, so it gets no symbol either.
+func (r *reading) crowdedField(name snapshot.Name) symbol {
+	if known, ok := r.lexicon.symbols[word{propertyWord, string(r.g.Strings.Raw(name))}]; ok {
+		return known
+	}
+	return labelKey
+}
+
+// LooksLikeKey reports whether nobody would give a field this name, so that it is taken for a key.
+func LooksLikeKey(name []byte) bool {
 	const longestField, mostDigits = 48, 1
 	if bytes.HasPrefix(name, []byte("get ")) || bytes.HasPrefix(name, []byte("set ")) {
 		name = name[len("get "):] // how V8 names an accessor's edges

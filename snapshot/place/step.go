@@ -155,7 +155,7 @@ func (t *Tracer) edgeOf(h hop) (string, StepKind) {
 		return t.weakMapName(e), WeakStep
 	case snapshot.PropertyEdge:
 		label := t.labelOf(e, edgeType)
-		if label != labelKey && (label != labelDoubtful || !t.looksLikeMap(h.from)) {
+		if label != labelKey && (label != labelDoubtful || !t.looksLikeMap(h.from) && t.mayTell(h)) {
 			return g.EdgeName(e), PropertyStep
 		}
 		if key := g.EdgeName(e); t.isScriptName(key) {
@@ -184,6 +184,12 @@ func (t *Tracer) edgeOf(h hop) (string, StepKind) {
 		}
 	}
 	return "(internal)", InternalStep
+}
+
+// mayTell reports whether a doubtful name may be shown. An object with one key looks like any other,
+// so a plain object's property is told only if the source has its name.
+func (t *Tracer) mayTell(h hop) bool {
+	return t.ShowStrings || t.classOf(h.from) != classObject || t.Code != nil && t.Code.Mentions(t.g.EdgeName(h.edge))
 }
 
 // isScriptName recognises the keys of a module cache, which are no secret and say whose module it is.
