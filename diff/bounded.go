@@ -46,7 +46,7 @@ func (b buffer) advice() string {
 
 func (a *analysis) boundedBuffer(f *Finding, s *site) (buffer, bool) {
 	isProgram := func(step place.Step) bool { return step.Kind == place.VariableStep }
-	inRuntime := f.Holder.Foreignness() >= 2 || !slices.ContainsFunc(f.Path, isProgram)
+	inRuntime := f.Holder.Foreignness() >= 2 || !slices.ContainsFunc(f.Path, isProgram) || f.Path[f.Cut()].Kind == place.InternalStep
 	holders := int64(1)
 	if s.pile.Collection != snapshot.Root {
 		holders = int64(a.final(s.holder).objects.all)

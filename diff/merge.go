@@ -65,7 +65,11 @@ func (a *analysis) oneStructure(x, y *site) bool {
 	p := owner(x)
 	sameKind := x.swells || y.swells || x.total == y.total ||
 		len(x.tops) > 0 && len(y.tops) > 0 && x.pile.Links > 0 && a.places.Class(x.tops[0]) == a.places.Class(y.tops[0])
-	return p == owner(y) && a.places.Instances(p) && sameKind
+	// What one of the runtime's variables keeps is the runtime's record of one thing, such as a module.
+	inStep := x.total == y.total || x.total == 2*y.total || y.total == 2*x.total // a Map's entries count twice
+	variable := a.places.RuntimeVariable(x.holder)
+	return p == owner(y) && a.places.Instances(p) && sameKind ||
+		variable != place.Nowhere && variable == a.places.RuntimeVariable(y.holder) && inStep
 }
 
 // overlap finds the objects that two sites both hold. Each site claims what its members lead to,

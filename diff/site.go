@@ -59,7 +59,8 @@ func (a *analysis) findSites() []*site {
 			s.trend = a.significant(s.trend, added)
 		}
 		// The runtime has many small caches of its own, such as those of a page's layout.
-		if !s.collects && !s.swells && s.gain < leastLeaked && !slices.ContainsFunc(s.tops, func(p place.ID) bool { return visible[p] > 0 }) {
+		isVisible := func(p place.ID) bool { return visible[p] > 0 }
+		if !s.collects && s.gain < leastLeaked && !slices.ContainsFunc(s.tops, isVisible) && (!s.swells || !isVisible(s.holder)) {
 			s.trend = trend{}
 		}
 	}
@@ -163,7 +164,7 @@ func (f *siteFinder) limitBySlots(t trend, top place.ID) trend {
 	}
 	switch slots := f.entries(holder); {
 	case f.places.Folded(top), f.places.Native(holder):
-	case f.places.Indexed(top) && slots[0].all > 0 && slots.growth() <= 0,
+	case f.places.Indexed(top) && slots[0].all > 0 && slots.growth() == 0,
 		!f.places.Indexed(top) && f.final(top).objects.all <= f.final(holder).objects.all:
 		return t.weaken(fixedSlots)
 	}

@@ -121,6 +121,9 @@ func (h history) stays() bool {
 	if last == 1 {
 		return 2*h[1].old >= min(h[0].all, h.growth())
 	}
+	if h.deaths() == 0 {
+		return true // what comes may be old already, as at the far end of a list
+	}
 	// The survivors must have gained at least half of what had been gained before the last interval.
 	gained := h[last-1].all - h[0].all
 	return 2*(h[last].old-h[last].original) >= gained && 2*h[last].old >= min(h[last-1].all, h.growth())

@@ -103,6 +103,18 @@ func (t *Table) Instances(p ID) bool {
 	return at.depth > 1 && t.words[at.class].kind == classWord && !t.is(at.class, container|plumbing|handles|stack)
 }
 
+// RuntimeVariable returns the place of the variable in one of the runtime's own scripts that p is
+// at or below, or Nowhere.
+func (t *Table) RuntimeVariable(p ID) ID {
+	for t.places[p].depth > 2 {
+		p = t.places[p].parent
+	}
+	if script := t.places[t.places[p].parent]; script.label == labelScript && IsRuntimeScript(t.text(script.class)) {
+		return p
+	}
+	return Nowhere
+}
+
 // Class returns a number that places have in common if their objects have one class.
 func (t *Table) Class(p ID) uint32 { return uint32(t.places[p].class) }
 
