@@ -153,6 +153,10 @@ func (a *analysis) byteTrend(p place.ID) trend {
 		if t.doubt == burst && first.objects.all >= fewestHolders && t.total >= leastPossible && 2*t.total < first.bytes {
 			t.verdict, t.doubt = Leak, noDoubt
 		}
+		// A store that is pushed to and shifted from swings by half of its size.
+		if t.verdict != "" && 2*t.total < first.bytes && t.total < leastPossible {
+			return trend{}
+		}
 		if t.verdict != "" || final.objects.old > 0 {
 			return a.largeValue(t)
 		}
