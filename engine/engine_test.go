@@ -157,6 +157,25 @@ func TestSteadyLiveDataRunsInSteadyMemory(t *testing.T) {
 	}
 }
 
+// Weak tables and the table of property names are cleared in steps, while the script goes on using them.
+func TestLookupsAreRightBetweenSteps(t *testing.T) {
+	kinds := map[string]int{}
+	e := newEngine(t, engine.Options{OnPause: func(p engine.Pause) { kinds[p.Kind]++ }})
+	defer e.Close()
+	must(t, e.Run(t.Context(), "", `
+		const size = 100_000, keys = [], weak = new WeakMap(), named = {}, name = i => 'key' + i % (3 * size);
+		for (let i = 0; i < 8 * size; i++) {
+			const old = i - size;
+			if (old >= 0 && (weak.get(keys[i % size])[0] !== old || named[name(old)] !== old || name(i) in named)) throw old;
+			delete named[name(old)];
+			named[name(i)] = i;
+			weak.set(keys[i % size] = {}, [i]);
+		}`, nil))
+	if kinds["clear-step"] == 0 || kinds["mark-step"] == 0 {
+		t.Errorf("the pauses were %v", kinds)
+	}
+}
+
 func TestScriptsTakeTheirOwnSnapshots(t *testing.T) {
 	var taken [][]int
 	enough := errors.New("enough")

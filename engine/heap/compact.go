@@ -3,7 +3,7 @@ package heap
 import "slices"
 
 // compactOld empties the blocks that are less than half full into fewer
-// others. It follows finishMarking directly, while the marks are exact.
+// others. It follows marking and clearing directly, while the marks are exact.
 func (h *Heap) compactOld() {
 	s := &h.old
 	sparse := make([]bool, len(s.blocks))

@@ -2,11 +2,12 @@ package heap
 
 // sideTable holds Go data for as long as the cell that owns it is alive.
 type sideTable struct {
-	entries []external
-	owners  []Value // by entry; weak, and 0 for an unused entry
-	young   []int32 // the entries whose owner is in the nursery
-	free    []int32
-	bytes   int
+	entries   []external
+	owners    []Value // by entry; weak, and 0 for an unused entry
+	young     []int32 // the entries whose owner is in the nursery
+	free      []int32
+	bytes     int
+	nextOwner int // to sweep
 }
 
 type external struct {
@@ -75,10 +76,12 @@ func (t *sideTable) scavenged(from evacuation) {
 	t.young = pinned
 }
 
-func (t *sideTable) sweep(h *Heap) {
-	for i, v := range t.owners {
-		if v != 0 && !h.Survives(v) {
-			t.release(int32(i))
+// sweep looks at up to n entries, and reports whether it has finished.
+func (t *sideTable) sweep(h *Heap, n int) bool {
+	for ; t.nextOwner < len(t.owners) && n > 0; t.nextOwner, n = t.nextOwner+1, n-1 {
+		if h.IsDead(t.owners[t.nextOwner]) {
+			t.release(int32(t.nextOwner))
 		}
 	}
+	return t.nextOwner == len(t.owners)
 }

@@ -48,7 +48,7 @@ type Options struct {
 // Pause describes one piece of the collector's work.
 type Pause struct {
 	// Kind is "scavenge", or what followed the scavenge in the same pause: "mark-start",
-	// "mark-step" or "mark-finish", perhaps after "idle ", or the whole of "mark-sweep" or "mark-compact".
+	// "mark-step", "mark-finish" or "clear-step", perhaps after "idle ", or the whole of "mark-sweep" or "mark-compact".
 	Kind          string
 	Duration      time.Duration
 	Before, After int // bytes in use
@@ -63,8 +63,11 @@ type Client interface {
 	// Scavenged is called when young cells have moved.
 	Scavenged()
 	// Marked is called when marking is complete, to drop weak references to
-	// the cells for which Survives is false. Cells may move right after it.
+	// the cells for which Survives is false.
 	Marked()
+	// Clear is then called until it returns true, for the weak references that are too many to
+	// drop in one pause. It should look at about n of them, and ask IsDead.
+	Clear(n int) (finished bool)
 }
 
 // Heap is one JavaScript heap. It is not safe for concurrent use.
@@ -97,6 +100,8 @@ type Heap struct {
 	threshold int // marking starts when this many bytes are in use
 	compact   bool
 	marker
+	clearer
+	nursery int // the bytes between scavenges
 
 	classes   []Value // by class number; weak
 	externals sideTable
@@ -116,7 +121,7 @@ func (h *Heap) Init(client Client, options Options) error {
 	if options.Limit <= 0 {
 		options.Limit = DefaultLimit
 	}
-	*h = Heap{client: client, options: options, classes: make([]Value, 1, 1024)}
+	*h = Heap{client: client, options: options, nursery: nurserySize, classes: make([]Value, 1, 1024)}
 	// The nursery outgrows its budget while nothing can collect, and the old
 	// space must be able to take all of it when already at the limit.
 	youngSize := options.Limit + nurserySize
@@ -232,7 +237,7 @@ func (h *Heap) allocateOld(k Kind, words int, flags Flags) Value {
 	*v.Header() = Header{Site: h.Site}
 	*word(uintptr(v)) = Value(MakeHeader(uint32(k), words))
 	v.Header().Flags = flags | h.old.black | FlagUnlogged
-	if h.marking {
+	if h.marking || h.clearing {
 		h.noteBlack(v, words)
 	}
 	if h.isPinned() {

@@ -38,6 +38,7 @@ func newWorld(t interface{ Fatal(...any) }, options Options) *world {
 
 func (w *world) Roots(visit func(string, []Value)) { visit("roots", w.roots[:]) }
 func (w *world) Scavenged()                        {}
+func (w *world) Clear(int) bool                    { return true }
 func (w *world) Marked()                           { w.survivors = w.liveBytes }
 
 // modelSlots returns the indexes of the slots that the model mirrors.
@@ -176,6 +177,11 @@ func (w *world) followClearing(t *rapid.T, live []uint32, complete bool) {
 		}
 		m := w.model[idOf(v)]
 		for i, slot := range modelSlots(v) {
+			if m.kind == KindWeakTable && i%2 == 0 && w.IsDead(v.Slot(slot)) {
+				// The entry is as good as cleared, and pick must not take it.
+				v.Init(slot, Hole)
+				v.Init(slot+1, Undefined)
+			}
 			queue = append(queue, v.Slot(slot))
 			if m.slots[i] == 0 || m.kind != KindWeakCell && m.kind != KindWeakTable || i%2 == 1 {
 				continue

@@ -13,20 +13,21 @@ type marker struct {
 	partial   [][]Value      // the slots of large cells that are still to be scanned
 	deferred  map[Value]bool // the large cells whose second scan was put off
 	liveBytes int
-	weak      []Value           // the marked weak cells and tables
-	waiting   map[Value][]Value // the values of ephemerons, by their unmarked key
+	ephemerons
 }
 
 // Survives reports, during Client.Marked, whether the cell v is alive.
 func (h *Heap) Survives(v Value) bool { return h.IsYoung(v) || h.old.isBlack(v) }
 
 func (h *Heap) startMarking() {
+	h.clear(math.MaxInt)
 	h.old.sweep(math.MaxInt)
 	h.old.black ^= flagColour
 	for i := range h.old.blocks {
 		h.old.blocks[i].live = 0
 	}
 	h.marking, h.liveBytes, h.deferred = true, 0, map[Value]bool{}
+	h.waiting, h.others = map[Value]Value{}, map[Value][]Value{}
 	h.setBarrier()
 	h.markRoots()
 }
@@ -49,8 +50,14 @@ func (h *Heap) markAll(slots []Value) {
 func (h *Heap) noteBlack(v Value, words int) {
 	h.old.blockOf(v).live++
 	h.liveBytes += words * WordSize
-	if k := v.Kind(); k == KindWeakCell || k == KindWeakTable {
-		h.weak = append(h.weak, v)
+	if !h.marking {
+		return
+	}
+	switch v.Kind() {
+	case KindWeakCell:
+		h.weakCells = append(h.weakCells, v)
+	case KindWeakTable:
+		h.weakTables = append(h.weakTables, v)
 	}
 }
 
@@ -65,132 +72,86 @@ func (h *Heap) markChildren(v Value, slots []Value) {
 // remark scans a marked cell that is new or has changed. A large one is left to the
 // following steps, but only once, or a list that keeps changing would keep the cycle open.
 func (h *Heap) remark(v Value, slots []Value) {
-	if isChunked(v, slots) && !h.deferred[v] {
-		h.deferred[v], h.partial = true, append(h.partial, slots)
-	} else {
+	switch {
+	case len(slots) > markChunk && !h.deferred[v]:
+		h.deferred[v] = true
+		h.queue(v, slots)
+	case v.Kind() == KindWeakTable:
+		h.markEntries(v.Entries())
+	default:
 		h.markChildren(v, slots)
 	}
 }
 
-func isChunked(v Value, slots []Value) bool {
-	return len(slots) > markChunk && v.Kind() != KindWeakTable
+// queue leaves a large cell or a weak table to be scanned a chunk at a time.
+func (h *Heap) queue(v Value, slots []Value) {
+	if v.Kind() == KindWeakTable {
+		h.entries = append(h.entries, v.Entries())
+	} else {
+		h.partial = append(h.partial, slots)
+	}
 }
 
 // drain scans about so many bytes of grey cells, and returns how many it had no use for.
+// Weak tables come last, when most of their keys are marked.
 func (h *Heap) drain(bytes int) int {
 	for bytes > 0 {
-		n := len(h.grey)
-		if n == 0 {
-			if !h.scanChunk() {
-				break
-			}
+		switch n := len(h.grey); {
+		case n > 0:
+			v := h.grey[n-1]
+			h.grey = h.grey[:n-1]
+			bytes -= h.scan(v)
+		case len(h.partial) > 0:
+			h.markAll(takeChunk(&h.partial, markChunk))
 			bytes -= markChunk * WordSize
-			continue
-		}
-		v := h.grey[n-1]
-		h.grey = h.grey[:n-1]
-		h.noteBlack(v, v.Words())
-		if header := v.Header(); header.Flags&flagEphemeronKey != 0 {
-			header.Flags &^= flagEphemeronKey
-			h.markAll(h.waiting[v])
-		}
-		if slots := v.Slots(); isChunked(v, slots) {
-			h.partial = append(h.partial, slots)
-		} else {
-			h.markChildren(v, slots)
-			bytes -= (HeaderWords + len(slots)) * WordSize
+		case len(h.entries) > 0:
+			entries := takeChunk(&h.entries, entriesChunk*TableStride)
+			h.markEntries(entries)
+			bytes -= len(entries) / TableStride * entryCost
+		default:
+			return bytes
 		}
 	}
-	return bytes
+	return 0
 }
 
-func (h *Heap) scanChunk() bool {
-	last := len(h.partial) - 1
-	if last < 0 {
-		return false
+// scan marks what a grey cell keeps, and returns the bytes that it has looked at.
+func (h *Heap) scan(v Value) int {
+	h.noteBlack(v, v.Words())
+	if v.Header().Flags&flagEphemeronKey != 0 {
+		h.markWaiting(v)
 	}
-	slots := h.partial[last]
-	if len(slots) > markChunk {
-		slots, h.partial[last] = slots[:markChunk], slots[markChunk:]
-	} else {
-		h.partial = h.partial[:last]
+	slots := v.Slots()
+	if len(slots) > markChunk || v.Kind() == KindWeakTable {
+		h.queue(v, slots)
+		return HeaderWords * WordSize
 	}
-	h.markAll(slots)
-	return true
+	h.markChildren(v, slots)
+	return (HeaderWords + len(slots)) * WordSize
 }
 
-// finishMarking completes the cycle. It must follow a scavenge.
+// takeChunk removes up to n values from the last of the lists.
+func takeChunk(lists *[][]Value, n int) []Value {
+	last := len(*lists) - 1
+	list := (*lists)[last]
+	if len(list) <= n {
+		*lists = (*lists)[:last]
+		return list
+	}
+	(*lists)[last] = list[n:]
+	return list[:n]
+}
+
+// finishMarking completes the cycle and starts clearing. It must follow a scavenge.
 func (h *Heap) finishMarking() {
 	h.markRoots()
 	if h.isPinned() {
 		h.markPinned()
 	}
 	h.drain(math.MaxInt)
-	h.markEphemerons()
-	h.clearWeak()
 	h.forgetUnmarked()
-	h.marking = false
+	h.marking, h.ephemerons = false, ephemerons{}
 	h.setBarrier()
-
-	h.client.Marked()
-	for class, v := range h.classes {
-		if v != 0 && !h.Survives(v) {
-			h.classes[class] = 0
-		}
-	}
-	h.externals.sweep(h)
-
 	h.old.bytes = h.liveBytes
-	held, wasted := h.old.startSweep()
-	h.compact = wasted > minThreshold && wasted > held*2/3
-	h.threshold = min(max(minThreshold, 2*h.oldSize()), h.options.Limit)
-	h.old.startDiscarding(h.threshold)
-}
-
-// markEphemerons marks the values whose table and key are both marked. Each
-// entry is looked at once: one whose key is unmarked waits for that key.
-func (h *Heap) markEphemerons() {
-	h.waiting = map[Value][]Value{}
-	for i := 0; i < len(h.weak); i++ {
-		if h.weak[i].Kind() != KindWeakTable {
-			continue
-		}
-		for e := h.weak[i].Entries(); len(e) > 0; e = e[TableStride:] {
-			switch key := e[0]; {
-			case key == Hole || !h.old.contains(e[1]):
-			case h.Survives(key):
-				h.markAll(e[1:2])
-			default:
-				key.Header().Flags |= flagEphemeronKey
-				h.waiting[key] = append(h.waiting[key], e[1])
-			}
-		}
-		h.drain(math.MaxInt)
-	}
-	h.waiting = nil
-}
-
-func (h *Heap) clearWeak() {
-	dead := func(v Value) bool { return h.old.contains(v) && !h.Survives(v) }
-	for _, v := range h.weak {
-		if v.Kind() == KindWeakTable {
-			for e := v.Entries(); len(e) > 0; e = e[TableStride:] {
-				if dead(e[0]) {
-					e[0], e[1] = Hole, Undefined
-					v.Items()[TableCount]--
-				}
-			}
-			continue
-		}
-		if dead(v.Slot(WeakToken)) {
-			v.Init(WeakToken, Undefined)
-		}
-		if dead(v.Slot(WeakTarget)) {
-			v.Init(WeakTarget, Undefined)
-			if v.Slot(WeakRegistry) != Undefined {
-				h.cleared = append(h.cleared, v)
-			}
-		}
-	}
-	h.weak = h.weak[:0]
+	h.startClearing()
 }

@@ -10,7 +10,11 @@ const (
 	minMarkStep = 2 << 20 // bytes
 	// A step marks in proportion to what it promotes, so a small nursery makes short steps.
 	markingNursery = 1 << 20
-	sweepStep      = 256 // blocks
+	// Beside an old space of largeHeap bytes, the nursery shrinks until about maxSurvivors are copied at a time.
+	largeHeap    = 128 << 20
+	maxSurvivors = 2 << 20
+	clearStep    = 16 << 10 // weak references
+	sweepStep    = 256      // blocks
 	// A heap with less in use is marked in one pause, which is short anyway.
 	minIncremental = 16 << 20
 )
@@ -33,10 +37,18 @@ func (h *Heap) Step() {
 func (h *Heap) step() string {
 	before := h.old.bytes
 	h.scavenge()
+	if survivors := h.old.bytes - before; before < largeHeap || survivors < maxSurvivors/2 {
+		h.nursery = min(2*h.nursery, nurserySize)
+	} else if survivors > maxSurvivors {
+		h.nursery = max(h.nursery/2, maxSurvivors)
+	}
 	switch size := h.oldSize(); {
 	// Finishing under a Pin takes long, so it waits for as long as memory allows.
 	case size > h.options.Limit, size > 2*h.threshold && h.isPinned():
 		return h.collectOld()
+	case h.clearing:
+		h.clear(clearStep)
+		return "clear-step"
 	case h.marking:
 		// Marking three times as fast as the space grows ends it before the space doubles.
 		return h.markStep(max(minMarkStep, 3*(h.old.bytes-before)))
@@ -55,6 +67,9 @@ func (h *Heap) Idle() bool {
 	switch {
 	case h.isPinned():
 		return false
+	case h.clearing:
+		h.clear(clearStep)
+		return true
 	case !h.marking && !h.old.tidy():
 		return true
 	case !h.marking && h.oldSize() < h.threshold-h.threshold/8:
@@ -67,7 +82,7 @@ func (h *Heap) Idle() bool {
 		h.startMarking()
 		return "idle mark-start"
 	})
-	return h.marking
+	return h.marking || h.clearing
 }
 
 // Collect frees every unreachable cell in one pause, but for those under a
@@ -92,8 +107,9 @@ func (h *Heap) collectOld() (kind string) {
 		h.finishMarking()
 	}
 	h.startMarking()
-	compact := h.compact && !h.isPinned()
+	compact := (h.compact || h.options.Stress) && !h.isPinned()
 	h.finishMarking()
+	h.clear(math.MaxInt)
 	if kind = "mark-sweep"; compact {
 		kind = "mark-compact"
 		h.compactOld()
@@ -105,6 +121,7 @@ func (h *Heap) collectOld() (kind string) {
 func (h *Heap) markStep(bytes int) (kind string) {
 	if h.drain(bytes) > 0 && !h.isPinned() {
 		h.finishMarking()
+		h.clear(clearStep)
 		return "mark-finish"
 	}
 	return "mark-step"
@@ -120,24 +137,25 @@ func (h *Heap) stressStep() {
 	h.steps++
 	switch phase := h.steps % 16; {
 	case phase == 0 || h.oldSize() > h.options.Limit:
-		h.compact = true
 		h.collectOld()
 	case !h.marking && phase == 4:
 		h.startMarking()
-	case h.marking && phase == 12:
+	case h.marking && phase == 11:
 		h.finishMarking()
 	case h.marking:
 		h.drain(h.old.bytes / 6)
+	default:
+		h.clear(1)
 	}
 	h.renewBudget()
 }
 
 func (h *Heap) renewBudget() {
-	bytes := min(nurserySize, h.options.Limit/4)
+	bytes := min(h.nursery, h.options.Limit/4)
 	switch {
 	case h.options.Stress:
 		bytes = 0
-	case h.marking:
+	case h.marking || h.clearing:
 		bytes = min(bytes, markingNursery)
 	}
 	// Each scavenge scans the pinned cells, so they must come less often as there are more.

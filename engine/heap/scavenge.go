@@ -55,11 +55,18 @@ func (h *Heap) scanLoggedSlots(from evacuation) {
 	for _, s := range h.loggedSlots() {
 		slot := Span(s.address, 1)
 		h.forward(slot, from)
-		if h.marking && h.old.isBlack(s.holder) {
-			h.markChildren(s.holder, slot)
-		}
 		if h.IsYoung(slot[0]) {
 			h.Log(s.holder)
+		}
+	}
+	// Only now are both halves of each entry where they will stay.
+	for _, s := range h.loggedSlots() {
+		switch {
+		case !h.marking || !h.old.isBlack(s.holder):
+		case s.holder.Kind() == KindWeakTable:
+			h.markEntries(entryAt(s.holder, s.address))
+		default:
+			h.markAll(Span(s.address, 1))
 		}
 	}
 	h.SlotTop = h.slotLog.Start
@@ -87,7 +94,7 @@ func (h *Heap) forward(slots []Value, from evacuation) {
 		moved := h.move(v, words)
 		header := moved.Header()
 		header.Flags |= FlagUnlogged | h.old.black
-		if h.marking {
+		if h.marking || h.clearing {
 			h.noteBlack(moved, words)
 		}
 		if h.isPinned() {

@@ -37,7 +37,7 @@ func (h *Heap) Trace(use func(*Census)) {
 		for e := v.Entries(); len(e) > 0; e = e[TableStride:] {
 			if _, ok := c.Number(e[0]); ok {
 				c.reach(e[1:2])
-			} else if e[0] != Hole {
+			} else if e[0].IsCell() {
 				waiting[e[0]] = append(waiting[e[0]], e[1])
 				e[0].Header().Flags |= flagEphemeronKey
 			}
@@ -45,6 +45,10 @@ func (h *Heap) Trace(use func(*Census)) {
 	}
 	for key := range waiting {
 		key.Header().Flags &^= flagEphemeronKey
+	}
+	// The marker shares the flag.
+	for key := range h.waiting {
+		key.Header().Flags |= flagEphemeronKey
 	}
 	use(c)
 }

@@ -1,6 +1,9 @@
 package heap
 
-import "fmt"
+import (
+	"fmt"
+	"unsafe"
+)
 
 // verify panics if a reachable cell refers to freed memory, or if the write
 // barrier missed a store.
@@ -12,7 +15,7 @@ func (h *Heap) verify() {
 	}
 	reach := func(holder Value, slots []Value) {
 		for i, v := range slots {
-			if !h.Contains(v) {
+			if !h.Contains(v) || h.isInDeadEntry(holder, &slots[i]) {
 				continue
 			}
 			remembered := !h.IsYoung(v) || holder == 0 || holder.Header().Flags&FlagUnlogged == 0 || loggedSlots[&slots[i]]
@@ -52,6 +55,14 @@ func (h *Heap) check(v Value, remembered bool) string {
 		return "young reference outside the remembered set"
 	}
 	return ""
+}
+
+func (h *Heap) isInDeadEntry(holder Value, slot *Value) bool {
+	if !holder.Is(KindWeakTable) {
+		return false
+	}
+	entry := entryAt(holder, uintptr(unsafe.Pointer(slot)))
+	return entry != nil && h.IsDead(entry[0])
 }
 
 func kindOrRoot(v Value) Kind {

@@ -88,10 +88,12 @@ func (c *collectorClient) Scavenged() {
 func (c *collectorClient) Marked() {
 	vm := (*VM)(c)
 	vm.watchers.dropAll()
-	vm.interned.sweep(&vm.Heap)
+	vm.interned.swept = 0
 	vm.sweepShapes()
 	vm.sweepCode()
 }
+
+func (c *collectorClient) Clear(n int) bool { return c.interned.sweep(&c.Heap, n) }
 
 // Collect runs a full collection and queues the finalizers that are due. It collects.
 func (vm *VM) Collect() {

@@ -148,7 +148,7 @@ func (t Table) rehash(buckets int) {
 	cell := t.vm.newTable(old.Kind(), buckets)
 	items := cell.Items()
 	for e := old.Entries(); len(e) > 0; e = e[heap.TableStride:] {
-		if e[0] != Hole {
+		if e[0] != Hole && !t.vm.Heap.IsDead(e[0]) {
 			appendEntry(items, e[0], e[1], e[2])
 			// A cursor needs only the holes, and must not keep what is deleted later.
 			e[0], e[1] = Undefined, Undefined
