@@ -24,8 +24,8 @@ var workloads = []struct {
 	{"map", `const all = new Map(); const add = i => { all.set(i, record(i)) };`, 280},
 	{"tree", `const all = []; const add = i => { (all[i >> 8] ??= [])[i & 255] = record(i) };`, 256},
 	{"keys", `const all = {}, keys = []; let serial = 0;
-		const add = i => { delete all[keys[i]]; all[keys[i] = 'key' + serial++] = record(i) };`, 350},
-	{"weak", `const all = new WeakMap(), keys = []; const add = i => { all.set(keys[i] = {}, record(i)) };`, 360},
+		const add = i => { delete all[keys[i]]; all[keys[i] = 'key' + serial++] = record(i) };`, 400},
+	{"weak", `const all = new WeakMap(), keys = []; const add = i => { all.set(keys[i] = {}, record(i)) };`, 450},
 }
 
 const recordSource = `
@@ -36,7 +36,7 @@ const recordSource = `
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
-// BenchmarkPauses makes 500 MB of records and replaces random ones through two cycles of
+// BenchmarkPauses makes 500 MB of records and replaces random ones through three cycles of
 // marking. It compares the longest pause in all that time with that of a full collection.
 func BenchmarkPauses(b *testing.B) {
 	for _, w := range workloads {
@@ -54,7 +54,7 @@ func BenchmarkPauses(b *testing.B) {
 			must(b, e.Run(b.Context(), "records.js", w.source+recordSource, nil))
 			must(b, e.Call(b.Context(), "fill", nil, records))
 			for b.Loop() {
-				for cycles = 0; cycles < 2; {
+				for cycles = 0; cycles < 3; {
 					must(b, e.Call(b.Context(), "churn", nil, records, 10_000))
 				}
 			}

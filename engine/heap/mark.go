@@ -12,7 +12,8 @@ type marker struct {
 	grey      []Value        // marked, and still to be scanned
 	partial   [][]Value      // the slots of large cells that are still to be scanned
 	deferred  map[Value]bool // the large cells whose second scan was put off
-	liveBytes int
+	liveBytes int            // marked, or new since the cycle began
+	reached   int            // the part of those that is known to be alive
 	ephemerons
 }
 
@@ -26,7 +27,7 @@ func (h *Heap) startMarking() {
 	for i := range h.old.blocks {
 		h.old.blocks[i].live = 0
 	}
-	h.marking, h.liveBytes, h.deferred = true, 0, map[Value]bool{}
+	h.marking, h.liveBytes, h.reached, h.deferred = true, 0, 0, map[Value]bool{}
 	h.waiting, h.others = map[Value]Value{}, map[Value][]Value{}
 	h.setBarrier()
 	h.markRoots()
@@ -106,8 +107,9 @@ func (h *Heap) drain(bytes int) int {
 			bytes -= markChunk * WordSize
 		case len(h.entries) > 0:
 			entries := takeChunk(&h.entries, entriesChunk*TableStride)
+			before := len(h.waiting)
 			h.markEntries(entries)
-			bytes -= len(entries) / TableStride * entryCost
+			bytes -= len(entries)/TableStride*entryCost + (len(h.waiting)-before)*waitingCost
 		default:
 			return bytes
 		}
@@ -117,7 +119,9 @@ func (h *Heap) drain(bytes int) int {
 
 // scan marks what a grey cell keeps, and returns the bytes that it has looked at.
 func (h *Heap) scan(v Value) int {
-	h.noteBlack(v, v.Words())
+	words := v.Words()
+	h.noteBlack(v, words)
+	h.reached += words * WordSize
 	if v.Header().Flags&flagEphemeronKey != 0 {
 		h.markWaiting(v)
 	}

@@ -8,8 +8,8 @@ import (
 // The bounds of one incremental step.
 const (
 	minMarkStep = 2 << 20 // bytes
-	// A step marks in proportion to what it promotes, so a small nursery makes short steps.
-	markingNursery = 1 << 20
+	// With a small nursery, short steps come often enough to end a cycle before much has been promoted.
+	markingNursery = 256 << 10
 	// Beside an old space of largeHeap bytes, the nursery shrinks until about maxSurvivors are copied at a time.
 	largeHeap    = 128 << 20
 	maxSurvivors = 2 << 20

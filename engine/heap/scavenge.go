@@ -42,7 +42,13 @@ type evacuation struct{ base, span Value }
 // have passed that cell already, so it is shown the slots again.
 func (h *Heap) scanOld(v Value, from evacuation) {
 	slots := v.Slots()
-	h.forward(slots, from)
+	if k := v.Kind(); k == KindTable || k == KindWeakTable {
+		// Most of a table that has just grown is empty.
+		h.forward(v.Items()[:TableFields], from)
+		h.forward(v.Entries(), from)
+	} else {
+		h.forward(slots, from)
+	}
 	if h.marking && h.old.isBlack(v) {
 		h.remark(v, slots)
 	}

@@ -1,9 +1,9 @@
 package heap
 
-// Weak tables are looked at so many entries at a time, each of which takes as long as marking so many bytes.
 const (
-	entriesChunk = 1 << 10
-	entryCost    = 128
+	entriesChunk = 1 << 10 // of a weak table, to look at in one go
+	// Looking at an entry, and making it wait, take as long as marking so many bytes.
+	entryCost, waitingCost = 64, 320
 )
 
 // ephemerons is the state of marking the values whose table and key are both marked.
@@ -90,7 +90,8 @@ func (h *Heap) clear(n int) {
 	h.clearing = false
 	held, wasted := h.old.startSweep()
 	h.compact = wasted > minThreshold && wasted > held*2/3
-	h.threshold = min(max(minThreshold, 2*h.oldSize()), h.options.Limit)
+	// Doubling what came during the cycle too would let a long cycle make the next one longer.
+	h.threshold = min(max(minThreshold, 2*(h.reached+h.externals.bytes), h.oldSize()+h.oldSize()/4), h.options.Limit)
 	h.old.startDiscarding(h.threshold)
 }
 
