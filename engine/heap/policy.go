@@ -37,11 +37,7 @@ func (h *Heap) Step() {
 func (h *Heap) step() string {
 	before := h.old.bytes
 	h.scavenge()
-	if survivors := h.old.bytes - before; before < largeHeap || survivors < maxSurvivors/2 {
-		h.nursery = min(2*h.nursery, nurserySize)
-	} else if survivors > maxSurvivors {
-		h.nursery = max(h.nursery/2, maxSurvivors)
-	}
+	h.resizeNursery(h.old.bytes - before)
 	switch size := h.oldSize(); {
 	// Finishing under a Pin takes long, so it waits for as long as memory allows.
 	case size > h.options.Limit, size > 2*h.threshold && h.isPinned():
@@ -148,6 +144,16 @@ func (h *Heap) stressStep() {
 		h.clear(1)
 	}
 	h.renewBudget()
+}
+
+func (h *Heap) resizeNursery(survivors int) {
+	switch {
+	case h.marking || h.clearing:
+	case h.old.bytes < largeHeap || survivors < maxSurvivors/2:
+		h.nursery = min(2*h.nursery, nurserySize)
+	case survivors > maxSurvivors:
+		h.nursery = max(h.nursery/2, maxSurvivors)
+	}
 }
 
 func (h *Heap) renewBudget() {
