@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -47,8 +49,8 @@ func TestGraphvizCache(t *testing.T) {
 	version := exec.Command("/bin/sh", "-c", `sleep 0.05; exec "$0" version`, program)
 	version.Env = []string{"HOME=" + home, "TMPDIR=" + work, "PATH=/bin:/usr/bin"}
 	check(t, version.Run())
-	if _, err := os.Stat(home); (err != nil) != wasmstart.Postponed {
-		t.Errorf("whether a command that draws nothing starts Graphviz is not as wasmstart says (%v)", err)
+	if _, err := os.Stat(home); err == nil && strings.HasPrefix(runtime.Version(), wasmstart.CheckedRelease) {
+		t.Error("a command that draws nothing started Graphviz")
 	}
 	draw(home, nil)
 	cached := largestFile(t, home)

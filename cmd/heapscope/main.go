@@ -9,9 +9,15 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	_ "unsafe" // for go:linkname
 
 	"github.com/heapscope/heapscope/render"
 )
+
+// postponeGraphviz spares the commands that draw nothing the time of Graphviz's start.
+//
+//go:linkname postponeGraphviz github.com/heapscope/heapscope/internal/wasmstart.asked
+var postponeGraphviz = true //nolint:unused // package wasmstart reads it
 
 // errFound ends a command that worked, and has already said what it found, with status 1.
 var errFound = errors.New("the command found what it was to fail on")

@@ -12,9 +12,19 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/heapscope/heapscope/internal/wasmstart"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"heapscope": main}) }
+func TestMain(m *testing.M) { testscript.Main(afterGraphviz{m}, map[string]func(){"heapscope": main}) }
+
+// afterGraphviz starts Graphviz before the tests, which use the temporary folder side by side.
+type afterGraphviz struct{ *testing.M }
+
+func (m afterGraphviz) Run() int {
+	wasmstart.Ensure()
+	return m.M.Run()
+}
 
 // TestScripts runs the transcripts in testdata/script. $TESTDATA is the repository's testdata
 // folder. The conditions [node], [chrome] and [express] are always true in CI.

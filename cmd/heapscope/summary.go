@@ -29,6 +29,7 @@ retained size. The classes' figures are those of the Summary view in Chrome DevT
 			}
 			var summary *inspect.Summary
 			if err := askHeap(cmd, args[0], sourceMaps, func(h *inspect.Heap) error {
+				h.LastQuestion = !waste
 				if summary = h.Summarize(showStrings); waste {
 					summary.Waste = h.Waste(showStrings)
 				}

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/heapscope/heapscope/diff"
-	"github.com/heapscope/heapscope/internal/wasmstart"
 	"github.com/heapscope/heapscope/snapshot"
 	"github.com/heapscope/heapscope/snapshot/class"
 )
@@ -24,7 +23,6 @@ func BenchmarkViews(b *testing.B) {
 	s := serve(b, diff.File(*benchmarked))
 	h := s.last
 	h.Incoming() // these two are made in the background, while the first page is read
-	wasmstart.Ensure()
 	sizes := h.Retention()
 	retainers, children := make([]int, h.NodeCount()), make([]int, h.NodeCount())
 	for _, link := range h.Links {

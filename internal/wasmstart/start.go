@@ -1,9 +1,9 @@
 // Package wasmstart decides when go-graphviz starts, and gives it a private, intact cache.
 //
 // go-graphviz compiles its WebAssembly in an init function, which has no option to wait. That
-// takes as long as reading a 20 MB snapshot, or half a second without a cache. So this package
-// marks go-graphviz's packages as initialised before the runtime gets to them, and Ensure runs
-// their init functions when a picture is first wanted.
+// takes as long as reading a 20 MB snapshot, or half a second without a cache. So for a program
+// that asks, this package marks go-graphviz's packages as initialised before the runtime gets to
+// them, and Ensure runs their init functions when a picture is first wanted.
 //
 // Go initialises packages in the order of their import paths, as far as their imports allow. This
 // one comes before go-graphviz because it imports nothing that go-graphviz does not, and
@@ -17,9 +17,15 @@ import (
 	"unsafe"
 )
 
-// checkedRelease is the Go release whose initTask, in runtime/proc.go, is known to be the one below.
+// CheckedRelease is the Go release whose initTask, in runtime/proc.go, is known to be the one below.
 // Built with another, go-graphviz starts before main, as it does in any program.
-const checkedRelease = "go1.26"
+const CheckedRelease = "go1.26"
+
+// asked is given its value by a main package, through the linker, as no code of that package runs
+// early enough. While Ensure runs, such a program must start no process and make no temporary file.
+//
+//go:linkname asked
+var asked bool
 
 // initTask is the linker's record of a package's init functions, whose addresses follow it.
 type initTask struct{ state, functions uint32 }
@@ -44,7 +50,7 @@ var Ensure, Postponed = prepare([]*initTask{&wasmTask, &cgraphTask, &gvcTask, &r
 
 // prepare is given the tasks in the order of their imports.
 func prepare(tasks []*initTask) (ensure func(), postponed bool) {
-	if !strings.HasPrefix(runtime.Version(), checkedRelease) {
+	if !asked || !strings.HasPrefix(runtime.Version(), CheckedRelease) {
 		return sync.OnceFunc(redirectCache().finish), false
 	}
 	for _, task := range tasks {

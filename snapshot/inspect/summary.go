@@ -21,6 +21,8 @@ type Heap struct {
 	Incoming  func() *retain.Incoming
 	// Code, if set, gives paths their declarations and original names. Only a Tracer may use it.
 	Code *evidence.Code
+	// LastQuestion, if set, lets Summarize give back memory that further questions would need.
+	LastQuestion bool
 
 	places  func() *place.Map
 	tracing sync.Mutex // a Map is not safe for concurrent use
@@ -69,12 +71,17 @@ func (h *Heap) Summarize(showStrings bool) *Summary {
 		s.Notes = append(s.Notes, caveat)
 	}
 	var work sync.WaitGroup
-	work.Go(func() { s.Suspects = h.Suspects(showStrings) })
-	work.Go(func() { h.Distances() })
-	work.Go(func() { h.Classes() })
+	// The dominators take about as long as all the rest, which goes in turn to keep the peak low.
+	work.Go(func() {
+		if s.Suspects = h.Suspects(showStrings); h.LastQuestion {
+			h.places().Release()
+		}
+		h.Distances()
+	})
 	sizes := h.Retention()
 	s.TotalSize = sizes.Retained(snapshot.Root) + h.ExtraNativeBytes
-	s.Classes = class.Summarize(h.Classes(), sizes, h.Distances())
+	classes := h.Classes()
 	work.Wait()
+	s.Classes = class.Summarize(classes, sizes, h.Distances())
 	return s
 }

@@ -37,7 +37,7 @@ func (m *Map) Entries(n snapshot.Node) iter.Seq[snapshot.Node] {
 }
 
 func (m *Map) mayBeKey(e snapshot.Edge) bool {
-	label := m.symbols[m.g.EdgeNames[e]].property
+	label := m.known(m.g.EdgeNames[e]).property
 	if label == noSymbol {
 		label = m.labelOf(e, snapshot.PropertyEdge)
 	}

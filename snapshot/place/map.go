@@ -41,6 +41,14 @@ func (m *Map) IsPart(n snapshot.Node) bool { return m.spots[n]&partBit != 0 }
 // From returns the node before n on its path. That is the root for the first object of a path.
 func (m *Map) From(n snapshot.Node) snapshot.Node { return m.from[n] }
 
+// Release gives m's memory back at once. m must not be used afterwards.
+func (m *Map) Release() {
+	column.Release(m.spots)
+	column.Release(m.from)
+	column.Release(m.Order)
+	column.Release(m.meaningOf)
+}
+
 // urgency orders the edges that the search puts off. It takes one only when no other is left,
 // so an object that the program holds is never put down to the runtime.
 type urgency uint8

@@ -12,9 +12,11 @@ type reading struct {
 	g *snapshot.Graph
 	*Table
 
-	symbols []nameSymbols // indexed by Name
-	byType  []symbol      // indexed by NodeType; noSymbol where the name decides
-	inCode  column.Bits   // the names that compiled code mentions
+	// Most names are the contents of strings, and never get a meaning.
+	meaningOf []uint32 // indexed by Name: an index into meanings, whose first stays empty
+	meanings  []nameSymbols
+	byType    []symbol    // indexed by NodeType; noSymbol where the name decides
+	inCode    column.Bits // the names that compiled code mentions
 }
 
 // nameSymbols has what a name means in each of its uses, or noSymbol if that is not yet known.
@@ -22,7 +24,7 @@ type reading struct {
 type nameSymbols struct{ class, function, property, other symbol }
 
 func newReading(g *snapshot.Graph, t *Table) reading {
-	r := reading{g: g, Table: t, symbols: column.Make[nameSymbols](g.Strings.Len()), inCode: namesInCode(g)}
+	r := reading{g: g, Table: t, meaningOf: column.Make[uint32](g.Strings.Len()), meanings: make([]nameSymbols, 1), inCode: namesInCode(g)}
 	r.byType = make([]symbol, len(g.TypeNames))
 	for i, name := range g.TypeNames {
 		switch nodeType := snapshot.NodeType(i); {
@@ -64,19 +66,31 @@ func isScriptText(g *snapshot.Graph, e snapshot.Edge) bool {
 	return !g.Links[e].Type().Numbered() && (g.Strings.Is(name, "name") || g.Strings.Is(name, "source"))
 }
 
+// known returns what is known of a name so far.
+func (r *reading) known(name snapshot.Name) *nameSymbols { return &r.meanings[r.meaningOf[name]] }
+
+// learn is known, for a caller that may add to it before it asks for another name.
+func (r *reading) learn(name snapshot.Name) *nameSymbols {
+	if r.meaningOf[name] == 0 {
+		r.meaningOf[name] = uint32(len(r.meanings))
+		r.meanings = append(r.meanings, nameSymbols{})
+	}
+	return r.known(name)
+}
+
 func (r *reading) classOf(n snapshot.Node) symbol {
 	t := r.g.Types[n]
 	if s := r.byType[t]; s != noSymbol {
 		return s
 	}
-	if s := r.symbols[r.g.Names[n]].class; s != noSymbol && t == snapshot.Object {
+	if s := r.known(r.g.Names[n]).class; s != noSymbol && t == snapshot.Object {
 		return s
 	}
 	return r.classByName(t, r.g.Names[n])
 }
 
 func (r *reading) classByName(t snapshot.NodeType, name snapshot.Name) symbol {
-	known := &r.symbols[name]
+	known := r.learn(name)
 	switch t {
 	case snapshot.Code:
 		if isScope(string(r.g.Strings.Raw(name))) {
@@ -107,7 +121,7 @@ func (r *reading) labelOf(e snapshot.Edge, t snapshot.EdgeType) symbol {
 	case snapshot.WeakKeyEdge, snapshot.WeakTableEdge:
 		return labelWeak
 	case snapshot.PropertyEdge:
-		known := &r.symbols[name].property
+		known := &r.learn(name).property
 		if *known == noSymbol {
 			*known = r.propertyLabel(name)
 		}
@@ -117,7 +131,7 @@ func (r *reading) labelOf(e snapshot.Edge, t snapshot.EdgeType) symbol {
 	if t == snapshot.ContextEdge {
 		kind = variableWord
 	}
-	known := &r.symbols[name].other
+	known := &r.learn(name).other
 	if was := r.words[*known].kind; *known == noSymbol || was != kind && (was != specialWord || kind != internalWord) {
 		*known = r.otherLabel(kind, name)
 	}
@@ -152,7 +166,7 @@ func (r *reading) field(name snapshot.Name) symbol {
 
 // doubtfulField returns the label of a doubtful name that has turned out to be a field's.
 func (r *reading) doubtfulField(name snapshot.Name) symbol {
-	known := &r.symbols[name].other
+	known := &r.learn(name).other
 	if r.words[*known].kind != propertyWord {
 		*known = r.field(name)
 	}
@@ -162,7 +176,7 @@ func (r *reading) doubtfulField(name snapshot.Name) symbol {
 // crowdedField is doubtfulField at a place that can have no more children. A name that is new can
 // then get no place of its own, so it gets no symbol either.
 func (r *reading) crowdedField(name snapshot.Name) symbol {
-	if known, ok := r.lexicon.symbols[word{propertyWord, string(r.g.Strings.Raw(name))}]; ok {
+	if known, ok := r.symbols[word{propertyWord, string(r.g.Strings.Raw(name))}]; ok {
 		return known
 	}
 	return labelKey

@@ -6,8 +6,6 @@
 package retain
 
 import (
-	"sync"
-
 	"github.com/heapscope/heapscope/internal/column"
 	"github.com/heapscope/heapscope/snapshot"
 )
@@ -20,14 +18,9 @@ type Sizes struct {
 	before []uint64 // indexed by Rank: the shallow sizes of all earlier ranks
 }
 
-// Measure computes the dominator tree and the shallow sizes side by side.
+// Measure computes the dominator tree and the sizes.
 func Measure(g *snapshot.Graph) *Sizes {
-	s := &Sizes{}
-	var shallow sync.WaitGroup
-	shallow.Go(func() { s.Shallow = ShallowSizes(g) })
-	s.Tree = Dominators(g)
-	shallow.Wait()
-
+	s := &Sizes{Tree: Dominators(g), Shallow: ShallowSizes(g)}
 	s.before = column.Make[uint64](len(s.Nodes) + 1)
 	total := uint64(0)
 	for rank, n := range s.Nodes {
