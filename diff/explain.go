@@ -30,7 +30,7 @@ func (a *analysis) explain(group []*site) Finding {
 			cmp.Compare(one(x.entersMidway()), one(y.entersMidway())))
 	})
 	main, within := traced[0], a.contentsOf(group)
-	f := Finding{Verdict: main.verdict, Trace: main.trace, AlsoHeldBy: []OtherHolder{}, Counts: a.counts(main.site, group), Bytes: a.bytesAt(within)}
+	f := Finding{Trace: main.trace, AlsoHeldBy: []OtherHolder{}, Counts: a.counts(main.site, group), Bytes: a.bytesAt(within)}
 	names := []string{f.Holder.Name}
 	for _, other := range traced[1:] {
 		if name := other.trace.Holder.Name; !slices.Contains(names, name) {
@@ -44,7 +44,11 @@ func (a *analysis) explain(group []*site) Finding {
 		}
 	}
 	f.ID = findingID(&f.Trace)
-	f.Advice, f.Doubt = advise(&f), doubtText(main.doubt, len(a.censuses))
+	// A few objects are no trend if the later ones are much lighter, as modules that load on demand are.
+	if main.total < fewestPossible && trendOf(differences(f.Bytes), 0).doubt == slowing {
+		main.trend = main.weaken(slowing)
+	}
+	f.Verdict, f.Advice, f.Doubt = main.verdict, advise(&f), doubtText(main.doubt, len(a.censuses))
 	if buffer, ok := a.boundedBuffer(&f, main.site); ok {
 		f.Verdict, f.Advice, f.Doubt = Bounded, buffer.advice(), ""
 	}

@@ -66,6 +66,14 @@ func sum(numbers []int64) (total int64) {
 	return total
 }
 
+func differences(values []int64) []int64 {
+	gains := make([]int64, len(values)-1)
+	for i := range gains {
+		gains[i] = values[i+1] - values[i]
+	}
+	return gains
+}
+
 // gainsAt applies gain to each two neighbours in the series.
 func (s *series) gainsAt(p place.ID, gain func(before, after *tally) int64) []int64 {
 	gains := make([]int64, len(s.censuses)-1)

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/heapscope/heapscope/internal/inspector"
+	"github.com/heapscope/heapscope/snapshot/evidence"
 )
 
 //go:embed preload.cjs
@@ -79,7 +80,7 @@ func (n *launchedNode) launch() (err error) {
 	if n.desk, err = os.MkdirTemp("", "heapscope-"); err != nil {
 		return err
 	}
-	file := filepath.Join(n.desk, "preload.cjs")
+	file := filepath.Join(n.desk, evidence.PreloadName)
 	if err := os.WriteFile(file, []byte(preload), 0o600); err != nil {
 		return err
 	}

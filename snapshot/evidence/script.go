@@ -66,8 +66,11 @@ func (s *script) isRuntime() bool { return IsRuntimeScript(s.name) }
 
 // IsRuntimeScript reports whether a script of that name is part of Node or Deno.
 func IsRuntimeScript(name string) bool {
-	return strings.HasPrefix(name, "node:") || strings.HasPrefix(name, "ext:")
+	return strings.HasPrefix(name, "node:") || strings.HasPrefix(name, "ext:") || strings.HasSuffix(name, PreloadName)
 }
+
+// PreloadName is the name of the script that a capture adds to a Node program.
+const PreloadName = "heapscope-preload.cjs"
 
 // flattened returns the node that has a concatenated string's contents, once it has been read.
 func flattened(g *snapshot.Graph, n snapshot.Node) snapshot.Node {

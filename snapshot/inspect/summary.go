@@ -77,11 +77,11 @@ func (h *Heap) Summarize(showStrings bool) *Summary {
 			h.places().Release()
 		}
 		h.Distances()
+		h.Classes()
 	})
 	sizes := h.Retention()
 	s.TotalSize = sizes.Retained(snapshot.Root) + h.ExtraNativeBytes
-	classes := h.Classes()
 	work.Wait()
-	s.Classes = class.Summarize(classes, sizes, h.Distances())
+	s.Classes = class.Summarize(h.Classes(), sizes, h.Distances())
 	return s
 }

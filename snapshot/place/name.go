@@ -107,8 +107,9 @@ func (t *Tracer) holderOf(trace *Trace, list mechanism) Holder {
 	inProgram := t.isProgramRoot(trace.Root) || slices.ContainsFunc(named, func(s Step) bool {
 		return s.Kind == VariableStep && h.Location != nil && !IsRuntimeScript(h.Location.File)
 	})
-	// Blink's lists hang off the window by no name at all.
-	unnamed := !slices.ContainsFunc(trace.Path, func(s Step) bool { return s.Kind != InternalStep })
+	// Blink's lists hang off the window or the document by no name at all.
+	unnamed := !slices.ContainsFunc(trace.Path, func(s Step) bool { return s.Kind != InternalStep }) ||
+		trace.Path[trace.Cut()].Kind == InternalStep && trace.Callback != nil && !inProgram
 	ownsList := trace.Root.Kind != GlobalRoot || list.cause != ""
 	switch {
 	case list.cause == Timer:

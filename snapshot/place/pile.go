@@ -55,6 +55,9 @@ func (t *Tracer) Trace(p Pile) Trace {
 	if len(w.moves) > 0 {
 		member = t.target(w.moves[len(w.moves)-1].hop)
 	}
+	if wrapper, ok := t.g.Follow(member, snapshot.InternalEdge, wrapperEdge); ok && loop == nil {
+		w.moves, member = append(w.moves, move{t.hopTo(member, wrapper), 1}), wrapper
+	}
 	var trace Trace
 	trace.Root, trace.Path = t.tell(w)
 	if len(trace.Path) == 0 {

@@ -37,6 +37,8 @@ func traitsOf(class string) trait {
 		"(Startup object cache)", "(Strong root list)", "(Strong roots)", "(Weak roots)", "(Weak collections)",
 		"(Relocatable)", "(Write barrier)", "(Remembered set)":
 		return internal
+	case "Node / CleanupQueue": // has a hook for each of Node's C++ objects, whoever holds that
+		return internal
 	case "Object", "Array", "Map", "Set", "SafeMap", "SafeSet":
 		return container
 	case "WeakMap", "WeakSet", "SafeWeakMap", "SafeWeakSet":
@@ -161,6 +163,17 @@ func displayName(class string) string {
 	return strings.TrimPrefix(class, "system / ")
 }
 
+// wrapperEdge leads from one of Node's C++ objects to the JavaScript object that it serves.
+const wrapperEdge = "native_to_javascript"
+
+// propertyName words the private symbols behind which Blink caches a property.
+func propertyName(name string) string {
+	if name == "<symbol Window#DocumentCachedAccessor>" {
+		return "document"
+	}
+	return name
+}
+
 // ConsoleEdge ends the names of the handles through which the inspector keeps what was logged.
 const ConsoleEdge = "DevTools console"
 
@@ -175,7 +188,7 @@ func internalEdgeName(name string) string {
 		return "(bound this)"
 	case "bound_function":
 		return "(bound function)"
-	case "cppgc_object":
+	case "cppgc_object", wrapperEdge:
 		return "(internal)"
 	case "parameters_and_registers":
 		return "(local variable)"

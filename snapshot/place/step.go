@@ -156,7 +156,7 @@ func (t *Tracer) edgeOf(h hop) (string, StepKind) {
 	case snapshot.PropertyEdge:
 		label := t.labelOf(e, edgeType)
 		if label != labelKey && (label != labelDoubtful || !t.looksLikeMap(h.from) && t.mayTell(h)) {
-			return g.EdgeName(e), PropertyStep
+			return propertyName(g.EdgeName(e)), PropertyStep
 		}
 		if key := g.EdgeName(e); t.isScriptName(key) {
 			return `["` + portableName(key) + `"]`, EntryStep

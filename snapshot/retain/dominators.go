@@ -10,32 +10,38 @@ import (
 // has finished with.
 func Dominators(g *snapshot.Graph) *Tree {
 	s := searchAll(g)
-	semis := column.Reuse[vertex](s.cursors)
-	copy(semis, s.parents)
-	for _, v := range s.rooted {
-		semis[v] = rootVertex
+	vertexOf := column.Reuse[vertex](s.entries)[:g.NodeCount()]
+	for n := range vertexOf {
+		vertexOf[n] = s.marks[n].vertex
 	}
 	forest := column.Reuse[branch](s.marks)
 	for v, parent := range s.parents {
-		forest[v] = branch{parent, semis[v]}
+		forest[v] = branch{parent, parent}
 	}
-	semidominators(semis, s.predecessors, forest)
-	column.Release(s.predecessors)
+	for _, v := range s.rooted {
+		forest[v].lowest, s.parents[v] = rootVertex, rootVertex
+	}
+	semis := semidominators(s.predecessors, forest)
 	nearestCommonAncestors(s.parents, semis, column.Reuse[jump](forest))
-	return rank(s, semis, column.Reuse[Rank](forest))
+	column.Release(s.predecessors)
+	return rank(vertexOf, s.parents, column.Reuse[Rank](forest))
 }
 
 // branch is a vertex of a forest with path compression. lowest is the lowest semidominator from
 // the vertex up to, but without, its ancestor.
 type branch struct{ ancestor, lowest vertex }
 
-// semidominators lowers each semis[w] to the lowest vertex from which a path of higher vertices
-// leads to w. It reads the search's predecessors from the end.
-func semidominators(semis, predecessors []vertex, forest []branch) {
+// semidominator is the lowest vertex from which a path of higher vertices leads to another.
+type semidominator struct{ of, is vertex }
+
+// semidominators returns those that need not be a vertex's parent, in order. It reads the search's
+// predecessors from the end, and writes over what it has read: a run has at least two slots.
+func semidominators(predecessors []vertex, forest []branch) []semidominator {
 	var path []vertex
+	found := len(predecessors)
 	for i := len(predecessors) - 1; i > 0; {
 		w := predecessors[i] &^ runEnd
-		semi := semis[w]
+		semi := forest[w].lowest
 		for i--; predecessors[i] < runEnd; i-- {
 			v := predecessors[i]
 			if v <= w {
@@ -55,8 +61,10 @@ func semidominators(semis, predecessors []vertex, forest []branch) {
 			}
 			semi = min(semi, top.lowest)
 		}
-		semis[w], forest[w].lowest = semi, semi
+		found -= 2
+		predecessors[found], predecessors[found+1], forest[w].lowest = w, semi, semi
 	}
+	return column.Reuse[semidominator](predecessors[found:])
 }
 
 // jump leads from a vertex to one of its dominators, so many levels up.
@@ -66,16 +74,19 @@ type jump struct{ to, levels vertex }
 // semidominator on the way up from its parent. Climbing one step at a time is quadratic on a
 // linked list whose items are in an index too, so each vertex also gets a skew-binary jump
 // (Myers, "An Applicative Random-Access Stack", 1983).
-func nearestCommonAncestors(parents, semis []vertex, jumps []jump) {
+func nearestCommonAncestors(parents []vertex, semis []semidominator, jumps []jump) {
 	jumps[rootVertex] = jump{rootVertex, 0}
 	for w := rootVertex + 1; int(w) < len(parents); w++ {
-		up, semi := parents[w], semis[w]
-		for up > semi {
-			if far := jumps[up].to; far > semi {
-				up = far
-			} else {
-				up = parents[up]
+		up := parents[w]
+		if len(semis) > 0 && semis[0].of == w {
+			for semi := semis[0].is; up > semi; {
+				if far := jumps[up].to; far > semi {
+					up = far
+				} else {
+					up = parents[up]
+				}
 			}
+			semis = semis[1:]
 		}
 		first := jumps[up]
 		second := jumps[first.to]
@@ -89,30 +100,29 @@ func nearestCommonAncestors(parents, semis []vertex, jumps []jump) {
 
 // rank renumbers the tree in its own preorder. A dominator is a lower vertex than those below
 // it, so one pass down counts the subtrees and one pass up places them.
-func rank(s *search, sizes []vertex, spare []Rank) *Tree {
-	dominators, n := s.parents, int(s.count)
-	clear(sizes)
-	for w := s.count; w > rootVertex; w-- {
+func rank(vertexOf, dominators []vertex, spare []Rank) *Tree {
+	n := len(vertexOf)
+	sizes := column.Make[vertex](n + 1)
+	for w := vertex(n); w > rootVertex; w-- {
 		sizes[w]++
 		sizes[dominators[w]] += sizes[w]
 	}
-	t := &Tree{Nodes: column.Make[snapshot.Node](n), Ends: spare[:n], Parents: spare[n : 2*n]}
+	t := &Tree{Ranks: column.Reuse[Rank](vertexOf), Ends: spare[:n], Parents: spare[n : 2*n]}
 	// Once a vertex is placed, its size becomes the rank of its next child, and its dominator its rank.
 	next, ranks := sizes, dominators
 	next[rootVertex], ranks[rootVertex] = 1, 0
-	t.Nodes[0], t.Ends[0], t.Parents[0] = snapshot.Root, Rank(n), 0
-	for w := rootVertex + 1; w <= s.count; w++ {
+	t.Ends[0], t.Parents[0] = Rank(n), 0
+	for w := rootVertex + 1; int(w) <= n; w++ {
 		dominator := dominators[w]
 		r := next[dominator]
 		next[dominator] += sizes[w]
-		t.Nodes[r], t.Ends[r], t.Parents[r] = s.nodes[w], Rank(r+sizes[w]), Rank(ranks[dominator])
+		t.Ends[r], t.Parents[r] = Rank(r+sizes[w]), Rank(ranks[dominator])
 		next[w], ranks[w] = r+1, r
 	}
-	t.Ranks = column.Reuse[Rank](next[:n])
-	for r, node := range t.Nodes {
-		t.Ranks[node] = Rank(r)
+	t.Nodes = column.Reuse[snapshot.Node](next[:n])
+	for node, v := range vertexOf {
+		t.Ranks[node], t.Nodes[ranks[v]] = Rank(ranks[v]), snapshot.Node(node)
 	}
-	column.Release(s.nodes)
-	column.Release(s.parents)
+	column.Release(ranks)
 	return t
 }

@@ -23,9 +23,8 @@ type search struct {
 	marks []mark // indexed by Node
 
 	// Indexed by vertex.
-	nodes   []snapshot.Node
 	parents []vertex
-	cursors []snapshot.Edge // where to go on once a child is done
+	entries []snapshot.Edge // from the parent, unless that is the root
 
 	// predecessors has a run for each vertex that may be reached again, in the order of those
 	// vertices: room for the vertices with a further edge to it, and then itself with runEnd set.
@@ -51,9 +50,8 @@ func searchAll(g *snapshot.Graph) *search {
 	s := &search{
 		g:       g,
 		marks:   column.Make[mark](n + 1),
-		nodes:   column.Make[snapshot.Node](n + 1),
 		parents: column.Make[vertex](n + 1),
-		cursors: column.Make[snapshot.Edge](n + 1),
+		entries: column.Make[snapshot.Edge](n + 1),
 	}
 	s.predecessors = append(column.Make[vertex](s.countEdges() + 1)[:0], runEnd)
 	s.enterFromRoot(snapshot.Root)
@@ -102,7 +100,7 @@ func (s *search) enterFromRoot(n snapshot.Node) vertex {
 func (s *search) enter(n snapshot.Node, parent vertex) vertex {
 	s.count++
 	v, m := s.count, &s.marks[n]
-	s.nodes[v], s.parents[v] = n, parent
+	s.parents[v] = parent
 	last := 0
 	if m.slot > 1 {
 		last = len(s.predecessors) + int(m.slot) - 1
@@ -119,16 +117,20 @@ func (s *search) fromRoot(start snapshot.Node) {
 		return
 	}
 	links, firstEdge, marks := s.g.Links, s.g.FirstEdge, s.marks
-	v := s.enterFromRoot(start)
+	top := s.enterFromRoot(start)
+	v := top
 	e, end := firstEdge[start], firstEdge[start+1]
 	outside := s.isOutside(start)
 	for {
 		for e == end {
-			if v = s.parents[v]; v == rootVertex {
+			if v == top {
 				return
 			}
-			n := s.nodes[v]
-			e, end, outside = s.cursors[v], firstEdge[n+1], s.isOutside(n)
+			n := start
+			if e, v = s.entries[v]+1, s.parents[v]; v != top {
+				n = links[s.entries[v]].To()
+			}
+			end, outside = firstEdge[n+1], s.isOutside(n)
 		}
 		link := links[e]
 		e++
@@ -141,8 +143,8 @@ func (s *search) fromRoot(start snapshot.Node) {
 			}
 		case outside && s.owned.Has(uint32(to)):
 		case m.vertex == 0:
-			s.cursors[v] = e
 			v = s.enter(to, v)
+			s.entries[v] = e - 1
 			e, end, outside = firstEdge[to], firstEdge[to+1], s.isOutside(to)
 		case m.slot != 0:
 			m.slot--
@@ -159,8 +161,10 @@ func (s *search) isOutside(n snapshot.Node) bool { return s.owned != nil && !s.o
 // that the search passed over lead to.
 func (s *search) markOwned() {
 	s.owned = column.NewBits(s.g.NodeCount())
-	for _, n := range s.nodes[rootVertex+1 : s.count+1] {
-		s.owned.Add(uint32(n))
+	for n, m := range s.marks {
+		if m.vertex > rootVertex {
+			s.owned.Add(uint32(n))
+		}
 	}
 	for stack := s.skipped; len(stack) > 0; {
 		n := stack[len(stack)-1]
