@@ -124,6 +124,14 @@ func optionalField[T ~uint8 | ~uint32](fields []string, name string, into *[]T) 
 	}
 	return optionalColumn{
 		resize: func(rows int) { *into = column.Resize(*into, rows) },
-		store:  func(first int, values []uint64) { gather((*into)[first:first+len(values)/width], values[at:], width) },
+		store: func(first int, values []uint64) {
+			// These fields are nearly always 0, and pages that are never written take no memory.
+			rows := (*into)[first : first+len(values)/width]
+			for i := range rows {
+				if value := values[i*width+at]; value != 0 {
+					rows[i] = T(value)
+				}
+			}
+		},
 	}
 }

@@ -52,7 +52,7 @@ func ownFigures(before, g *snapshot.Graph) figures {
 	sizes, distances := h.Retention(), h.Distances()
 	var nodes strings.Builder
 	for n := range snapshot.Node(g.NodeCount()) {
-		fmt.Fprintf(&nodes, "%d\t%d\t%d\t%d\t%d\n", g.IDs[n], sizes.Shallow.Of(n), sizes.Retained(n), distances[n], g.IDs[sizes.Dominator(n)])
+		fmt.Fprintf(&nodes, "%d\t%d\t%d\t%d\t%d\n", g.IDs[n], sizes.Shallow(n), sizes.Retained(n), distances[n], g.IDs[sizes.Dominator(n)])
 	}
 	return figures{nodes.String(), summaryText(h.Summarize(false)), comparisonText(class.Compare(before, g, true))}
 }

@@ -28,7 +28,7 @@ func (h *Heap) Instances(q InstanceQuery, page Page) List[Reference] {
 	return h.held(rank(h.NodeCount(), page, func(r *ranking, from, to int) {
 		for i, index := range classes.Of[from:to] {
 			n := snapshot.Node(from + i)
-			if wanted[index] && sizes.Shallow.Of(n) > 0 && (q.Keep == nil || q.Keep(h.IDs[n])) &&
+			if wanted[index] && sizes.Shallow(n) > 0 && (q.Keep == nil || q.Keep(h.IDs[n])) &&
 				(q.Dominator == snapshot.Root || sizes.Dominates(q.Dominator, n)) {
 				r.add(score(n), uint32(n))
 			}

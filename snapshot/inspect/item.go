@@ -73,7 +73,7 @@ func (h *Heap) Examine(n snapshot.Node) Portrait {
 func (h *Heap) item(t *place.Tracer, n snapshot.Node) Item {
 	sizes := h.Retention()
 	item := Item{
-		Object: h.object(t, n), ShallowSize: sizes.Shallow.Of(n), RetainedSize: sizes.Retained(n),
+		Object: h.object(t, n), ShallowSize: sizes.Shallow(n), RetainedSize: sizes.Retained(n),
 		Distance: h.Distances()[n], Detached: h.Types[n] == snapshot.Native && t.IsDetached(n),
 	}
 	switch h.Types[n] {

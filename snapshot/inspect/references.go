@@ -44,7 +44,7 @@ func (h *Heap) scorer(order Order) func(snapshot.Node) uint64 {
 	case AsStored:
 		return func(snapshot.Node) uint64 { return 0 }
 	case ByShallowSize:
-		return h.Retention().Shallow.Of
+		return h.Retention().Shallow
 	case ByDistance:
 		distances := h.Distances()
 		return func(n snapshot.Node) uint64 { return uint64(math.MaxUint32 - uint32(distances[n])) } // unreachable is last

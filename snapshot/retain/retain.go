@@ -6,6 +6,9 @@
 package retain
 
 import (
+	"math"
+	"sort"
+
 	"github.com/heapscope/heapscope/internal/column"
 	"github.com/heapscope/heapscope/snapshot"
 )
@@ -13,31 +16,54 @@ import (
 // Sizes has the dominator tree of a graph and the sizes that follow from it.
 type Sizes struct {
 	*Tree
-	Shallow *snapshot.Sizes
 
-	before []uint64 // indexed by Rank: the shallow sizes of all earlier ranks
+	// The shallow sizes of all earlier ranks add up to before[rank], and to more after a carry.
+	before  []uint32
+	carries []carry
+}
+
+// carry has what a sum has above 32 bits, from a rank on.
+type carry struct {
+	from Rank
+	high uint64
 }
 
 // Measure computes the dominator tree and the sizes.
 func Measure(g *snapshot.Graph) *Sizes {
-	s := &Sizes{Tree: Dominators(g), Shallow: ShallowSizes(g)}
-	s.before = column.Make[uint64](len(s.Nodes) + 1)
-	total := uint64(0)
+	s := &Sizes{Tree: Dominators(g)}
+	shallow := ShallowSizes(g)
+	s.before = column.Make[uint32](len(s.Nodes) + 1)
+	var total, high uint64
 	for rank, n := range s.Nodes {
-		total += s.Shallow.Of(n)
-		s.before[rank+1] = total
+		total += shallow.Of(n)
+		s.before[rank+1] = uint32(total)
+		if total-high > math.MaxUint32 {
+			high = total &^ math.MaxUint32
+			s.carries = append(s.carries, carry{Rank(rank + 1), high})
+		}
 	}
 	return s
+}
+
+func (s *Sizes) sumBefore(r Rank) uint64 {
+	if len(s.carries) == 0 || r < s.carries[0].from {
+		return uint64(s.before[r])
+	}
+	next := sort.Search(len(s.carries), func(i int) bool { return s.carries[i].from > r })
+	return s.carries[next-1].high + uint64(s.before[r])
 }
 
 // Retained returns the bytes that would be freed if nothing referred to n.
 func (s *Sizes) Retained(n snapshot.Node) uint64 { return s.RetainedAt(s.Ranks[n]) }
 
 // RetainedAt returns the retained size of the node with that rank.
-func (s *Sizes) RetainedAt(r Rank) uint64 { return s.before[s.Ends[r]] - s.before[r] }
+func (s *Sizes) RetainedAt(r Rank) uint64 { return s.sumBefore(s.Ends[r]) - s.sumBefore(r) }
+
+// Shallow returns n's size by the rule of ShallowSizes.
+func (s *Sizes) Shallow(n snapshot.Node) uint64 { return s.ShallowAt(s.Ranks[n]) }
 
 // ShallowAt returns the shallow size of the node with that rank.
-func (s *Sizes) ShallowAt(r Rank) uint64 { return s.before[r+1] - s.before[r] }
+func (s *Sizes) ShallowAt(r Rank) uint64 { return s.sumBefore(r+1) - s.sumBefore(r) }
 
 // userRoots returns the root's children that are the program's own: global objects, and in old
 // versions of Chrome the DOM.

@@ -63,15 +63,18 @@ func naiveDominates(g *snapshot.Graph) func(a, b snapshot.Node) bool {
 func TestDominatorsAgreeWithRemovingEachNode(t *testing.T) {
 	for seed := range uint64(300) {
 		g := heaptest.Random(rand.New(rand.NewPCG(seed, 1)), 2+int(seed%40))
-		sizes, dominates := retain.Measure(g), naiveDominates(g)
+		for n := range snapshot.Node(g.NodeCount()) {
+			g.Sizes.Set(n, g.Sizes.Of(n)*(1+seed%3<<26)) // most sums then need more than 32 bits
+		}
+		sizes, shallow, dominates := retain.Measure(g), retain.ShallowSizes(g), naiveDominates(g)
 		for a := range snapshot.Node(g.NodeCount()) {
-			retained, children := uint64(0), sizes.Shallow.Of(a)
+			retained, children := uint64(0), sizes.Shallow(a)
 			for b := range snapshot.Node(g.NodeCount()) {
 				if sizes.Dominates(a, b) != dominates(a, b) {
 					t.Fatalf("seed %d: Dominates(%d, %d) is %v", seed, a, b, !dominates(a, b))
 				}
 				if dominates(a, b) {
-					retained += sizes.Shallow.Of(b)
+					retained += shallow.Of(b)
 				}
 			}
 			for child := range sizes.Children(a) {
