@@ -66,3 +66,14 @@ func Release[T any](items []T) {
 		discardPages(memory)
 	}
 }
+
+// Append is append for a column of unknown length. It doubles, and releases what it outgrows,
+// where append would leave four times the final size behind.
+func Append[T any](items []T, item T) []T {
+	if len(items) == cap(items) {
+		grown := Resize(items, 2*len(items)+4)[:len(items)]
+		Release(items)
+		items = grown
+	}
+	return append(items, item)
+}

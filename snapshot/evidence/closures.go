@@ -97,7 +97,7 @@ func (h *closures) addClosure(g *snapshot.Graph, closure snapshot.Node, index ui
 			if !isEnvironment(g, n) {
 				break
 			}
-			h.environments = append(h.environments, environment{node: n, keeper: closure, function: index})
+			h.environments = column.Append(h.environments, environment{node: n, keeper: closure, function: index})
 			number = uint32(len(h.environments))
 			h.numbers[n] = number
 		}
@@ -113,7 +113,7 @@ func (h *closures) addClosure(g *snapshot.Graph, closure snapshot.Node, index ui
 		n, ok = g.Follow(n, snapshot.InternalEdge, "previous")
 	}
 	if f := h.functions[index]; start != 0 && (len(f.starts) == 0 || f.starts[len(f.starts)-1] != start) {
-		f.starts = append(f.starts, start)
+		f.starts = column.Append(f.starts, start)
 	}
 }
 

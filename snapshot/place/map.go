@@ -264,6 +264,6 @@ func (s *search) attach(owner, store snapshot.Node) {
 	case t == snapshot.Array && s.g.Strings.Is(s.g.Names[store], "") && !s.IsPart(owner):
 		s.expand(store)
 	case len(s.g.Out(store)) > 1:
-		s.stores = append(s.stores, store)
+		s.stores = column.Append(s.stores, store)
 	}
 }

@@ -130,6 +130,8 @@ func (r *reading) labelOf(e snapshot.Edge, t snapshot.EdgeType) symbol {
 	kind := internalWord
 	if t == snapshot.ContextEdge {
 		kind = variableWord
+	} else if r.meaningOf[name] == 0 && r.isSlot(name) {
+		return labelIndex // a large table has millions of these names, which are not worth remembering
 	}
 	known := &r.learn(name).other
 	if was := r.words[*known].kind; *known == noSymbol || was != kind && (was != specialWord || kind != internalWord) {
@@ -138,12 +140,17 @@ func (r *reading) labelOf(e snapshot.Edge, t snapshot.EdgeType) symbol {
 	return *known
 }
 
-func (r *reading) otherLabel(kind wordKind, name snapshot.Name) symbol {
+// isSlot reports whether an internal edge with that name is one of a table's numbered ones.
+func (r *reading) isSlot(name snapshot.Name) bool {
 	raw := r.g.Strings.Raw(name)
+	return len(raw) == 0 || isDigit(raw[0])
+}
+
+func (r *reading) otherLabel(kind wordKind, name snapshot.Name) symbol {
 	switch {
-	case kind == internalWord && (len(raw) == 0 || isDigit(raw[0])):
+	case kind == internalWord && r.isSlot(name):
 		return labelIndex
-	case kind == internalWord && isStoreEdge(string(raw)):
+	case kind == internalWord && isStoreEdge(string(r.g.Strings.Raw(name))):
 		return labelStore
 	}
 	return r.intern(word{kind, r.g.Strings.Text(name)})
