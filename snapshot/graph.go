@@ -9,6 +9,7 @@ package snapshot
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 )
 
@@ -193,10 +194,12 @@ func (g *Graph) From(e Edge) Node {
 	return Node(low)
 }
 
-// Follow returns the target of n's first edge with that type and name.
+// Follow returns the target of n's last edge with that type and name. V8 lists internal edges
+// after the variables and properties, of which a bundle's scope has tens of thousands.
 func (g *Graph) Follow(n Node, t EdgeType, name string) (Node, bool) {
-	for e, link := range g.Edges(n) {
-		if link.Type() == t && g.Strings.Is(g.EdgeNames[e], name) {
+	names := g.EdgeNames[g.FirstEdge[n]:]
+	for i, link := range slices.Backward(g.Out(n)) {
+		if link.Type() == t && g.Strings.Is(names[i], name) {
 			return link.To(), true
 		}
 	}

@@ -68,7 +68,6 @@ func main() {
 
 	heapscope := filepath.Join(*data, "heapscope")
 	prepare("go", "build", "-o", heapscope, "./cmd/heapscope")
-	prepare(heapscope, "version") // fills Graphviz's cache
 	chosen := slices.DeleteFunc(analyzers(heapscope, *rust, filepath.Join(*data, "work")), func(a analyzer) bool {
 		return !slices.Contains(strings.Split("heapscope,"+*peers, ","), a.name)
 	})

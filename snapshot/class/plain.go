@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/heapscope/heapscope/internal/column"
 	"github.com/heapscope/heapscope/snapshot"
 )
 
@@ -58,10 +59,10 @@ func (p *plainObjects) add(n snapshot.Node) {
 	if !ok {
 		list = uint32(len(p.lists))
 		p.byHash[hash] = list
-		p.lists = append(p.lists, propertyList{example: n})
+		p.lists = column.Append(p.lists, propertyList{example: n})
 	}
 	p.lists[list].count++
-	p.objects = append(p.objects, plainObject{n, list})
+	p.objects = column.Append(p.objects, plainObject{n, list})
 }
 
 // namedInterface is a set of properties that is common enough to name a class.

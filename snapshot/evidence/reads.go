@@ -28,7 +28,14 @@ type reads struct {
 	symbolOf []uint32 // 1 + an index into table
 	table    []*symbol
 	walks    uint32
+
+	wanted []*symbol // by the function that is being followed
+	// slots indexes the large environments. Every function of a bundle passes through one.
+	slots map[uint32]map[*symbol][]snapshot.Edge
 }
+
+// mostScanned is the number of edges up to which an environment gets no index.
+const mostScanned = 128
 
 type symbol struct {
 	wantedBy *function
@@ -44,6 +51,7 @@ func newReads(g *snapshot.Graph, h *closures) *reads {
 		readInBlock: make([]uint64, len(h.environments)+1),
 		visitor:     make([]*function, len(h.environments)+1),
 		symbols:     map[string]*symbol{},
+		slots:       map[uint32]map[*symbol][]snapshot.Edge{},
 		symbolOf:    column.Make[uint32](g.Strings.Len()),
 	}
 }
@@ -161,9 +169,11 @@ func (r *reads) follow(f *function, literals []*scope.Function) {
 		}
 		return
 	}
+	r.wanted = r.wanted[:0]
 	for _, literal := range literals {
 		for _, v := range literal.Free() {
-			r.symbol(v.Name).wantedBy = f
+			s := r.symbol(v.Name)
+			s.wantedBy, r.wanted = f, append(r.wanted, s)
 		}
 	}
 	for _, number := range f.starts {
@@ -179,9 +189,21 @@ func (r *reads) follow(f *function, literals []*scope.Function) {
 // One that holds a small integer may show no edge, and then an outer namesake counts as read too.
 func (r *reads) markWanted(f *function, number uint32) {
 	env := r.at(number).node
-	for e, link := range r.g.Edges(env) {
-		if link.Type() == snapshot.ContextEdge && r.wants(f, number, r.g.EdgeNames[e]) {
+	mark := func(e snapshot.Edge) {
+		if r.g.Links[e].Type() == snapshot.ContextEdge && r.wants(f, number, r.g.EdgeNames[e]) {
 			r.read.Add(uint32(e))
+		}
+	}
+	if len(r.g.Out(env)) <= mostScanned {
+		for e := range r.g.Edges(env) {
+			mark(e)
+		}
+	} else {
+		slots := r.slotsOf(number)
+		for _, s := range r.wanted {
+			for _, e := range slots[s] {
+				mark(e)
+			}
 		}
 	}
 	for slot, name := range r.blockOf(r.g, env).names {
@@ -191,18 +213,36 @@ func (r *reads) markWanted(f *function, number uint32) {
 	}
 }
 
+func (r *reads) slotsOf(number uint32) map[*symbol][]snapshot.Edge {
+	if r.slots[number] == nil {
+		slots := map[*symbol][]snapshot.Edge{}
+		for e, link := range r.g.Edges(r.at(number).node) {
+			if link.Type() == snapshot.ContextEdge {
+				s := r.symbolNamed(r.g.EdgeNames[e])
+				slots[s] = append(slots[s], e)
+			}
+		}
+		r.slots[number] = slots
+	}
+	return r.slots[number]
+}
+
 // wants reports whether, in the current walk, f means this environment's variable by that name.
 func (r *reads) wants(f *function, number uint32, name snapshot.Name) bool {
-	if r.symbolOf[name] == 0 {
-		r.table = append(r.table, r.symbol(r.g.Strings.Text(name)))
-		r.symbolOf[name] = uint32(len(r.table))
-	}
-	s := r.table[r.symbolOf[name]-1]
+	s := r.symbolNamed(name)
 	if s.wantedBy != f || s.walk == r.walks && s.environment != number {
 		return false
 	}
 	s.walk, s.environment = r.walks, number
 	return true
+}
+
+func (r *reads) symbolNamed(name snapshot.Name) *symbol {
+	if r.symbolOf[name] == 0 {
+		r.table = append(r.table, r.symbol(r.g.Strings.Text(name)))
+		r.symbolOf[name] = uint32(len(r.table))
+	}
+	return r.table[r.symbolOf[name]-1]
 }
 
 func (r *reads) symbol(name string) *symbol {

@@ -40,8 +40,13 @@ func TestModuleVariables(t *testing.T) {
 		const dead = [1], live = [2];
 		(() => [exported, dead])();
 		globalThis.read = () => live;`
+	var bundle strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&bundle, "const v%d = [3]; globalThis.f%[1]d = () => v%[1]d;", i)
+	}
 	for rest, want := range map[string][]string{
-		"": {"dead"},
+		"":              {"dead"},
+		bundle.String(): {"dead"},
 		"await new Promise(resolve => { globalThis.resume = resolve; globalThis.loaded(); }); dead;": nil,
 	} {
 		c := runOnNode(t, writeFile(t, filepath.Join(t.TempDir(), "module.mjs"), module+rest)).open("")

@@ -2,6 +2,7 @@ package place
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/heapscope/heapscope/internal/column"
 	"github.com/heapscope/heapscope/snapshot"
@@ -73,7 +74,7 @@ func (r *reading) known(name snapshot.Name) *nameSymbols { return &r.meanings[r.
 func (r *reading) learn(name snapshot.Name) *nameSymbols {
 	if r.meaningOf[name] == 0 {
 		r.meaningOf[name] = uint32(len(r.meanings))
-		r.meanings = append(r.meanings, nameSymbols{})
+		r.meanings = column.Append(r.meanings, nameSymbols{})
 	}
 	return r.known(name)
 }
@@ -248,10 +249,10 @@ func (r *reading) firstField(n snapshot.Node) symbol {
 	return noSymbol
 }
 
-// follow returns the target of n's first internal edge with that label.
+// follow is Graph.Follow for an internal edge with that label.
 func (r *reading) follow(n snapshot.Node, label symbol) (snapshot.Node, bool) {
-	for e, link := range r.g.Edges(n) {
-		if link.Type() == snapshot.InternalEdge && r.labelOf(e, snapshot.InternalEdge) == label {
+	for i, link := range slices.Backward(r.g.Out(n)) {
+		if link.Type() == snapshot.InternalEdge && r.labelOf(r.g.FirstEdge[n]+snapshot.Edge(i), snapshot.InternalEdge) == label {
 			return link.To(), true
 		}
 	}

@@ -58,6 +58,6 @@ globalThis.kept = {
   models: times(5, () => new (makeModel())()),
   config: new Config(),
   frozen: [new B(), Object.freeze(new B())],
-  byUser: times(30, (i) => ({ [`user${i}@example.com`]: i })),
+  byUser: times(90, (i) => ({ [`user${i % 30}@example.com`]: i })),
   functions: [one, four, five, store, call, order, session, point, ticket, layouts, Config],
 };
