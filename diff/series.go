@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"hash/maphash"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -60,6 +61,10 @@ func countInOrder(ctx context.Context, sources []Source, keepBeforeLast bool) (*
 			return nil, nil, err
 		}
 		if i+1 < len(sources) {
+			// No two graphs fit the same gaps, so those of a long series would add up.
+			if i > 0 {
+				debug.FreeOSMemory()
+			}
 			next = readAhead(ctx, sources[i+1])
 		}
 		identities = append(identities, identify(s.seed, g))
