@@ -22,10 +22,17 @@ type Class struct {
 	// Located says whether the next three are known. Lines and columns start at 0.
 	Located                bool
 	ScriptID, Line, Column uint32
+
+	// shadowed marks the class of a type, such as all closures, if some object has its name, as
+	// one made from Function.prototype does. DevTools then shows the object's row and loses this one.
+	shadowed bool
 }
 
-// Key is unique to a class, and is DevTools' key for it.
+// Key is unique to a class, and is DevTools' key for it, if DevTools shows it.
 func (c Class) Key() string {
+	if c.shadowed {
+		return "type," + c.Name
+	}
 	if !c.Located {
 		return "," + c.Name
 	}
@@ -37,14 +44,25 @@ type Table struct {
 	Classes []Class
 	Of      []Index // indexed by Node
 
-	indexes map[Class]Index
+	types   int             // the first classes are those of the node types
+	indexes map[Class]Index // of the others
 }
 
 // Assign gives each of g's nodes its class.
 func Assign(g *snapshot.Graph) *Table {
 	t, plain := assignNamed(g)
+	t.markShadowed(t)
 	t.assignPlain(plain, plain.interfaces())
 	return t
+}
+
+// markShadowed marks t's classes of types whose names the objects of another table, or t, have.
+func (t *Table) markShadowed(by *Table) {
+	for i, c := range t.Classes[:t.types] {
+		if _, taken := by.indexes[Class{Name: c.Name}]; taken {
+			t.Classes[i].shadowed = true
+		}
+	}
 }
 
 func (t *Table) intern(c Class) Index {
@@ -59,10 +77,9 @@ func (t *Table) intern(c Class) Index {
 
 // assignNamed does all but the plain objects, which it only groups by their properties.
 func assignNamed(g *snapshot.Graph) (*Table, *plainObjects) {
-	t := &Table{Of: column.Make[Index](g.NodeCount()), indexes: map[Class]Index{}}
-	byType := make([]Index, len(g.TypeNames))
-	for nodeType := range byType {
-		byType[nodeType] = t.intern(Class{Name: typeClass(g, snapshot.NodeType(nodeType))})
+	t := &Table{Of: column.Make[Index](g.NodeCount()), types: len(g.TypeNames), indexes: map[Class]Index{}}
+	for nodeType := range t.types {
+		t.Classes = append(t.Classes, Class{Name: typeClass(g, snapshot.NodeType(nodeType))})
 	}
 	plain, detached, locations := newPlainObjects(g), Detached(g), g.Locations
 	// Nodes with one name nearly always have one class, so remember the latest for each name.
@@ -77,7 +94,7 @@ func assignNamed(g *snapshot.Graph) (*Table, *plainObjects) {
 	var recents [1024]recent
 	for i, nodeType := range g.Types {
 		if nodeType != snapshot.Object && nodeType != snapshot.Native {
-			t.Of[i] = byType[nodeType]
+			t.Of[i] = Index(nodeType)
 			continue
 		}
 		n, name := snapshot.Node(i), g.Names[i]

@@ -52,11 +52,13 @@ func Compare(before, after *snapshot.Graph, sameIDs bool) []Change {
 	var changes []Change
 	rows := map[Class]int{}
 	for _, s := range []*side{old, current} {
+		s.table.markShadowed(old.table)
+		s.table.markShadowed(current.table)
 		s.table.assignPlain(s.plain, interfaces)
 		s.rows = make([]int, len(s.table.Classes))
 		for i, class := range s.table.Classes {
 			if !sameIDs {
-				class = Class{Name: class.Name}
+				class = Class{Name: class.Name, shadowed: class.shadowed}
 			}
 			row, ok := rows[class]
 			if !ok {
