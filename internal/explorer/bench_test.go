@@ -22,7 +22,8 @@ var benchmarked = flag.String("snapshot", "../../testdata/snapshots/3.heapsnapsh
 func BenchmarkViews(b *testing.B) {
 	s := serve(b, diff.File(*benchmarked))
 	h := s.last
-	h.Incoming() // these two are made in the background, while the first page is read
+	h.Incoming() // these are made in the background, while the first page is read
+	h.RetainedSizes()
 	sizes := h.Retention()
 	retainers, children := make([]int, h.NodeCount()), make([]int, h.NodeCount())
 	for _, link := range h.Links {

@@ -84,7 +84,9 @@ func (s *Series) prepare(g *snapshot.Graph, index int) *heap {
 	// A request may still use a heap that was replaced, so its evidence is left to the collector to close.
 	h.Code = evidence.Open(g, evidence.Options{Series: []string{s.sources[index].Name}, SourceMaps: s.sourceMaps})
 	summary := h.Summarize(false)
-	go h.Incoming() // only the view why needs it, and that is some clicks away
+	// Only the views why and search need these, and they are some clicks away.
+	go h.Incoming()
+	go h.RetainedSizes()
 	return &heap{h, summary, index}
 }
 

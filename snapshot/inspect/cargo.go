@@ -66,12 +66,11 @@ func (w *crowd) belongs() bool {
 	return w.owners > 1 && w.members > 1 && w.owners*w.owners >= w.members && w.owners <= mostForEach*w.members
 }
 
-// gather takes in, wave by wave, the retainers that belong to the cargo, and returns the others.
+// gather takes in, wave by wave, the retainers that belong to the cargo, and returns the others, in order.
 func (c *cargo) gather() []snapshot.Node {
 	crowds := make([]*crowd, c.Len())
 	met, counted := c.newSet(), c.newSet()
-	var all, stirred []*crowd
-	var roots []snapshot.Node
+	var stirred []*crowd
 	for done := 0; done < len(c.nodes); stirred = stirred[:0] {
 		for ; done < len(c.nodes); done++ {
 			member := c.nodes[done]
@@ -82,15 +81,12 @@ func (c *cargo) gather() []snapshot.Node {
 				owner, isNew := c.Owner(n), !met.Has(uint32(n))
 				met.Add(uint32(n))
 				if c.From(owner) == snapshot.Root || c.g.Types[owner] == snapshot.Synthetic {
-					if isNew {
-						roots = append(roots, n)
-					}
 					continue
 				}
 				w := crowds[c.At(n)]
 				if w == nil {
 					w = &crowd{}
-					crowds[c.At(n)], all = w, append(all, w)
+					crowds[c.At(n)] = w
 				}
 				if w.taken {
 					c.add(n)
@@ -104,7 +100,7 @@ func (c *cargo) gather() []snapshot.Node {
 				if !isNew {
 					continue
 				}
-				if w.nodes = append(w.nodes, n); !counted.Has(uint32(owner)) {
+				if w.nodes = column.Append(w.nodes, n); !counted.Has(uint32(owner)) {
 					counted.Add(uint32(owner))
 					if w.owners++; len(stirred) == 0 || stirred[len(stirred)-1] != w {
 						stirred = append(stirred, w)
@@ -122,10 +118,14 @@ func (c *cargo) gather() []snapshot.Node {
 			}
 		}
 	}
-	for _, w := range all {
-		roots = append(roots, w.nodes...)
-	}
-	return slices.DeleteFunc(roots, c.has)
+	_, most := met.Ranks()
+	retainers := make([]snapshot.Node, 0, most)
+	eachIn(met, 0, len(met), func(n snapshot.Node) {
+		if !c.has(n) {
+			retainers = append(retainers, n)
+		}
+	})
+	return retainers
 }
 
 // independent returns the retainers that a root leads to without the cargo, and notes the way
@@ -225,14 +225,26 @@ func (c *cargo) before(n snapshot.Node) snapshot.Node {
 
 // grip is the references into the cargo that are one variable, field or collection.
 type grip struct {
-	edges    []snapshot.Edge
-	members  []snapshot.Node // the edges' targets
-	internal bool            // it is the runtime's own business
-	joined   int             // how many other grips it has taken in
+	edges      []snapshot.Edge // the first of its own references, among which a typical one is found
+	members    []snapshot.Node // the references' targets, without runs of equal ones
+	references int
+	internal   bool // it is the runtime's own business
+	joined     int  // how many other grips it has taken in
+}
+
+func (g *grip) add(e snapshot.Edge, member snapshot.Node) {
+	const enough = 1 << 14
+	if len(g.edges) < enough {
+		g.edges = append(g.edges, e)
+	}
+	if g.references++; len(g.members) == 0 || g.members[len(g.members)-1] != member {
+		g.members = column.Append(g.members, member)
+	}
 }
 
 func (g *grip) join(other *grip) {
 	g.members = append(g.members, other.members...)
+	g.references += other.references
 	g.joined++
 }
 
@@ -246,7 +258,6 @@ func (c *cargo) grips() []*grip {
 	var latest *grip
 	var latestKey key
 	direct := c.newSet()
-	slices.Sort(c.retainers)
 	for _, n := range c.retainers {
 		var repeated []snapshot.Link
 		if owner := c.Owner(n); c.Repeats(n) && !c.has(owner) {
@@ -273,22 +284,23 @@ func (c *cargo) grips() []*grip {
 					grips[k] = latest
 				}
 			}
-			latest.edges, latest.members = append(latest.edges, e), append(latest.members, link.To())
+			latest.add(e, link.To())
 		}
 		for _, link := range repeated {
 			direct.Remove(uint32(link.To()))
 		}
 	}
 	return slices.SortedFunc(maps.Values(grips), func(a, b *grip) int {
-		return cmp.Or(cmp.Compare(len(b.edges), len(a.edges)), cmp.Compare(a.edges[0], b.edges[0]))
+		return cmp.Or(cmp.Compare(b.references, a.references), cmp.Compare(a.edges[0], b.edges[0]))
 	})
 }
 
 // route returns the way through a typical one of a grip's references to the nearest target.
 func (c *cargo) route(g *grip) place.Route {
 	i := len(g.edges) / 2
+	member := func(i int) snapshot.Node { return c.g.Links[g.edges[i]].To() }
 	// A Map has an object's record as the value after it, and the value says more than the key.
-	if i+1 < len(g.edges) && !c.isTarget.Has(uint32(g.members[i])) && c.isTarget.Has(uint32(g.members[i+1])) {
+	if i+1 < len(g.edges) && !c.isTarget.Has(uint32(member(i))) && c.isTarget.Has(uint32(member(i+1))) {
 		i++
 	}
 	type reached struct {
@@ -296,8 +308,8 @@ func (c *cargo) route(g *grip) place.Route {
 		from int
 	}
 	seen := c.newSet()
-	seen.Add(uint32(g.members[i]))
-	queue, end := []reached{{g.members[i], -1}}, 0
+	seen.Add(uint32(member(i)))
+	queue, end := []reached{{member(i), -1}}, 0
 	for ; end < len(queue) && !c.isTarget.Has(uint32(queue[end].node)); end++ {
 		for _, link := range c.g.Out(queue[end].node) {
 			if to := link.To(); c.has(to) && !seen.Has(uint32(to)) && retain.Keeps(link) {

@@ -23,11 +23,11 @@ func (m *Matches) Strings(page Page) List[Reference] { return m.nodes(snapshot.S
 func (m *Matches) Functions(page Page) List[Reference] { return m.nodes(snapshot.Closure, page) }
 
 func (m *Matches) nodes(wanted snapshot.NodeType, page Page) List[Reference] {
-	h, sizes := m.h, m.h.Retention()
+	h, sizes := m.h, m.h.RetainedSizes()
 	return h.held(rank(h.NodeCount(), page, func(r *ranking, from, to int) {
 		for i, name := range h.Names[from:to] {
 			if n := snapshot.Node(from + i); m.names.Has(uint32(name)) && h.Types[n] == wanted {
-				r.add(sizes.Retained(n), uint32(n))
+				r.add(sizes.Of(n), uint32(n))
 			}
 		}
 	}))
@@ -35,14 +35,14 @@ func (m *Matches) nodes(wanted snapshot.NodeType, page Page) List[Reference] {
 
 // Variables returns the variables and properties whose names match, with their values.
 func (m *Matches) Variables(page Page) (list List[Reference]) {
-	h, sizes := m.h, m.h.Retention()
+	h, sizes := m.h, m.h.RetainedSizes()
 	edges := rank(h.EdgeCount(), page, func(r *ranking, from, to int) {
 		// Sizes are scattered in memory. In a loop without branches many are fetched at once.
 		var batch [256]scored
 		count := 0
 		flush := func() {
 			for i, s := range batch[:count] {
-				batch[i].score = sizes.Retained(h.Links[s.item].To())
+				batch[i].score = sizes.Of(h.Links[s.item].To())
 			}
 			for _, s := range batch[:count] {
 				r.add(s.score, s.item)

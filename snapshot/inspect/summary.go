@@ -19,6 +19,8 @@ type Heap struct {
 	Distances func() []int32
 	Classes   func() *class.Table
 	Incoming  func() *retain.Incoming
+	// RetainedSizes has Retention's by node, for a scan that needs millions of them.
+	RetainedSizes func() *snapshot.Sizes
 	// Code, if set, gives paths their declarations and original names. Only a Tracer may use it.
 	Code *evidence.Code
 	// LastQuestion, if set, lets Summarize give back memory that further questions would need.
@@ -30,7 +32,7 @@ type Heap struct {
 
 // NewHeap returns a Heap that has computed nothing yet.
 func NewHeap(g *snapshot.Graph) *Heap {
-	return &Heap{
+	h := &Heap{
 		Graph:     g,
 		Retention: sync.OnceValue(func() *retain.Sizes { return retain.Measure(g) }),
 		Distances: sync.OnceValue(func() []int32 { return retain.Distances(g) }),
@@ -38,6 +40,14 @@ func NewHeap(g *snapshot.Graph) *Heap {
 		Incoming:  sync.OnceValue(func() *retain.Incoming { return retain.Reverse(g) }),
 		places:    sync.OnceValue(func() *place.Map { return place.NewMap(g, place.NewTable()) }),
 	}
+	h.RetainedSizes = sync.OnceValue(func() *snapshot.Sizes {
+		sizes, tree := g.Sizes.Clone(), h.Retention()
+		for rank, n := range tree.Nodes {
+			sizes.Set(n, tree.RetainedAt(retain.Rank(rank)))
+		}
+		return &sizes
+	})
+	return h
 }
 
 // WithTracer calls use with the heap's paths, which it must not keep.

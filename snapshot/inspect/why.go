@@ -127,7 +127,7 @@ func (h *Heap) explain(x *Explanation, c *cargo, t *place.Tracer) {
 	var work sync.WaitGroup
 	work.Go(func() {
 		for i, g := range traced {
-			x.Holders[i].References, x.Holders[i].Count = len(g.members), c.countFrom(g.members)
+			x.Holders[i].References, x.Holders[i].Count = g.references, c.countFrom(g.members)
 		}
 	})
 	alone := make([]uint64, len(all))
@@ -141,7 +141,7 @@ func (h *Heap) explain(x *Explanation, c *cargo, t *place.Tracer) {
 		x.Holders[i].FreedAlone = alone[i]
 	}
 	if others.joined > 0 {
-		x.Others = &OtherHoldings{others.joined, len(others.members), alone[len(traced)]}
+		x.Others = &OtherHoldings{others.joined, others.references, alone[len(traced)]}
 	}
 	slices.SortStableFunc(x.Holders, func(a, b Holding) int {
 		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(b.FreedAlone, a.FreedAlone), cmp.Compare(a.Holder.Foreignness(), b.Holder.Foreignness()))

@@ -45,25 +45,33 @@ func Measure(g *snapshot.Graph) *Sizes {
 	return s
 }
 
-func (s *Sizes) sumBefore(r Rank) uint64 {
-	if len(s.carries) == 0 || r < s.carries[0].from {
-		return uint64(s.before[r])
+// between returns the shallow sizes of the ranks from one up to another.
+func (s *Sizes) between(from, to Rank) uint64 {
+	if s.carries == nil {
+		return uint64(s.before[to] - s.before[from])
 	}
-	next := sort.Search(len(s.carries), func(i int) bool { return s.carries[i].from > r })
-	return s.carries[next-1].high + uint64(s.before[r])
+	return s.sumBefore(to) - s.sumBefore(from)
+}
+
+func (s *Sizes) sumBefore(r Rank) uint64 {
+	sum := uint64(s.before[r])
+	if next := sort.Search(len(s.carries), func(i int) bool { return s.carries[i].from > r }); next > 0 {
+		sum += s.carries[next-1].high
+	}
+	return sum
 }
 
 // Retained returns the bytes that would be freed if nothing referred to n.
 func (s *Sizes) Retained(n snapshot.Node) uint64 { return s.RetainedAt(s.Ranks[n]) }
 
 // RetainedAt returns the retained size of the node with that rank.
-func (s *Sizes) RetainedAt(r Rank) uint64 { return s.sumBefore(s.Ends[r]) - s.sumBefore(r) }
+func (s *Sizes) RetainedAt(r Rank) uint64 { return s.between(r, s.Ends[r]) }
 
 // Shallow returns n's size by the rule of ShallowSizes.
 func (s *Sizes) Shallow(n snapshot.Node) uint64 { return s.ShallowAt(s.Ranks[n]) }
 
 // ShallowAt returns the shallow size of the node with that rank.
-func (s *Sizes) ShallowAt(r Rank) uint64 { return s.sumBefore(r+1) - s.sumBefore(r) }
+func (s *Sizes) ShallowAt(r Rank) uint64 { return s.between(r, r+1) }
 
 // userRoots returns the root's children that are the program's own: global objects, and in old
 // versions of Chrome the DOM.
