@@ -20,12 +20,12 @@ var workloads = []struct {
 	name, source string
 	bytes        int
 }{
-	{"array", `const all = []; const add = i => { all[i] = record(i) };`, 256},
-	{"map", `const all = new Map(); const add = i => { all.set(i, record(i)) };`, 280},
-	{"tree", `const all = []; const add = i => { (all[i >> 8] ??= [])[i & 255] = record(i) };`, 256},
+	{"array", `const all = []; const add = i => { all[i] = record(i) };`, 236},
+	{"map", `const all = new Map(); const add = i => { all.set(i, record(i)) };`, 260},
+	{"tree", `const all = []; const add = i => { (all[i >> 8] ??= [])[i & 255] = record(i) };`, 236},
 	{"keys", `const all = {}, keys = []; let serial = 0;
 		const add = i => { delete all[keys[i]]; all[keys[i] = 'key' + serial++] = record(i) };`, 400},
-	{"weak", `const all = new WeakMap(), keys = []; const add = i => { all.set(keys[i] = {}, record(i)) };`, 450},
+	{"weak", `const all = new WeakMap(), keys = []; const add = i => { all.set(keys[i] = {}, record(i)) };`, 405},
 }
 
 const recordSource = `
