@@ -19,7 +19,10 @@ import (
 	"time"
 )
 
-const peersFolder = "internal/bench/peers"
+const (
+	peersFolder = "internal/bench/peers"
+	usualShapes = "service,strings,chain,weak"
+)
 
 // analyzer has a tool's commands, in which A and B stand for the earlier and the later snapshot.
 type analyzer struct {
@@ -58,7 +61,7 @@ func main() {
 		return
 	}
 	data := flag.String("data", filepath.Join(os.TempDir(), "heapscope-bench"), "`folder` in which snapshots are made and kept")
-	shapes := flag.String("shapes", "service,strings,chain,weak", "shapes of generate.js")
+	shapes := flag.String("shapes", usualShapes, "shapes of generate.js, or of unusual.js: map,names,dict,classes,tree,compiler")
 	megabytes := flag.String("size", "100", "megabytes of the last snapshot")
 	runs := flag.Int("runs", 5, "runs of each command, of which the median counts")
 	limit := flag.Duration("limit", time.Minute, "time after which a command is given up")
@@ -77,7 +80,11 @@ func main() {
 			folder := filepath.Join(*data, shape+"-"+*megabytes)
 			files := map[string]string{"A": filepath.Join(folder, "2.heapsnapshot"), "B": filepath.Join(folder, "3.heapsnapshot")}
 			if _, err := os.Stat(files["B"]); err != nil {
-				prepare("node", filepath.Join(peersFolder, "generate.js"), shape, *megabytes, folder)
+				generator := "unusual.js"
+				if slices.Contains(strings.Split(usualShapes, ","), shape) {
+					generator = "generate.js"
+				}
+				prepare("node", filepath.Join(peersFolder, generator), shape, *megabytes, folder)
 			}
 			t.add(job, shape, race(chosen, job, files, *runs, *limit))
 		}

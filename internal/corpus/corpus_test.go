@@ -31,12 +31,7 @@ func TestCorpus(t *testing.T) {
 	for _, a := range answers {
 		t.Run(a.Name, func(t *testing.T) {
 			t.Parallel()
-			report := record(t, func(opts capture.Options) capture.Target {
-				if a.isPage() {
-					return capture.Page(a.file(), "", testenv.Chrome(t), opts)
-				}
-				return capture.NodeScript(a.file(), nil, opts)
-			})
+			report := a.recordOnV8(t)
 			for _, f := range report.Findings {
 				t.Logf("%s: %s, %v of %s in %v bytes", f.Verdict, f.Holder.Name, f.Counts, f.Class, f.Bytes)
 			}
@@ -82,8 +77,18 @@ func (a answer) file() string {
 	return filepath.Join(corpusFolder, "cases", a.Name+".js")
 }
 
+func (a answer) recordOnV8(t testing.TB) *diff.Report {
+	t.Helper()
+	return record(t, func(opts capture.Options) capture.Target {
+		if a.isPage() {
+			return capture.Page(a.file(), "", testenv.Chrome(t), opts)
+		}
+		return capture.NodeScript(a.file(), nil, opts)
+	})
+}
+
 // record captures a program and reports on it, as the capture command does by default.
-func record(t *testing.T, target func(capture.Options) capture.Target) *diff.Report {
+func record(t testing.TB, target func(capture.Options) capture.Target) *diff.Report {
 	t.Helper()
 	opts := capture.Options{
 		Count: 3, Warmup: 50, Steps: 50, Every: 10 * time.Second, Coverage: true,
@@ -125,14 +130,14 @@ func readKnownMisses(t *testing.T, answers []answer) map[string][]string {
 	return known
 }
 
-func readJSON(t *testing.T, name string, into any) {
+func readJSON(t testing.TB, name string, into any) {
 	t.Helper()
 	if err := json.Unmarshal(readFile(t, name), into); err != nil {
 		t.Fatalf("%s: %v", name, err)
 	}
 }
 
-func readFile(t *testing.T, name string) []byte {
+func readFile(t testing.TB, name string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(corpusFolder, name))
 	if err != nil {
