@@ -91,7 +91,7 @@ func (h *Heap) Summarize(showStrings bool) *Summary {
 	})
 	sizes := h.Retention()
 	s.TotalSize = sizes.Retained(snapshot.Root) + h.ExtraNativeBytes
+	s.Classes = class.Summarize(h.Classes(), sizes, h.Distances()) // which helps if the suspects take longer
 	work.Wait()
-	s.Classes = class.Summarize(h.Classes(), sizes, h.Distances())
 	return s
 }
