@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/heapscope/heapscope/internal/column"
 	"github.com/heapscope/heapscope/snapshot"
 	"github.com/heapscope/heapscope/snapshot/place"
 )
@@ -46,6 +47,9 @@ func (h *Heap) Suspects(showStrings bool) []Suspect {
 	suspects := []Suspect{}
 	h.WithTracer(showStrings, func(t *place.Tracer) {
 		loads, total := weigh(t.Map)
+		if h.LastQuestion {
+			column.Release(t.Order) // before the sources are indexed, which is when memory peaks
+		}
 		weight := func(p place.ID) int64 { return loads[p].below }
 		for _, p := range findPiles(t.Table, loads, max(total/leastShare, 1)) {
 			at := place.Pile{Member: loads[p.top].example, Weight: weight}
