@@ -17,7 +17,7 @@ import (
 // postponeGraphviz spares the commands that draw nothing the time of Graphviz's start.
 //
 //go:linkname postponeGraphviz github.com/heapscope/heapscope/internal/wasmstart.asked
-var postponeGraphviz = true //nolint:unused // package wasmstart reads it
+var postponeGraphviz = true
 
 // errFound ends a command that worked, and has already said what it found, with status 1.
 var errFound = errors.New("the command found what it was to fail on")

@@ -3,6 +3,7 @@ package capture
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -60,7 +61,8 @@ func dialBriefly(socket string) (*inspector.Session, error) {
 // findInspector returns the inspector's URL, and opens it if need be. It asks the
 // program's own ports only when it has reason to think that one of them is the inspector.
 func (a *attachedProcess) findInspector(ctx context.Context) (string, error) {
-	before := listeningAddresses(a.pid)
+	held := openFiles(a.pid)
+	before := listeningAddresses(a.pid, held)
 	if usual := slices.Index(before, usualInspector); usual >= 0 {
 		before[0], before[usual] = before[usual], before[0]
 	}
@@ -78,13 +80,15 @@ func (a *attachedProcess) findInspector(ctx context.Context) (string, error) {
 	}
 	a.opts.Progress("waiting for the inspector to open")
 	var socket string
-	askedOld := flagged
+	askedOld := false
 	signalled := time.Now()
 	found, err := poll(ctx, a.opts.Timeout, func() (bool, error) {
-		fresh := slices.DeleteFunc(listeningAddresses(a.pid), func(address string) bool { return slices.Contains(before, address) })
-		if a.opened, socket = inspectorAmong(ctx, fresh); socket == "" && !askedOld && time.Since(signalled) > 500*time.Millisecond {
+		// Only a socket that is new can be one that the signal opened, and that heapscope may close.
+		fresh := openFiles(a.pid)
+		maps.DeleteFunc(fresh, func(file string, _ int) bool { _, old := held[file]; return old })
+		if a.opened, socket = inspectorAmong(ctx, listeningAddresses(a.pid, fresh)); socket == "" && !askedOld && time.Since(signalled) > 500*time.Millisecond {
 			askedOld = true
-			_, socket = inspectorAmong(ctx, before)
+			_, socket = inspectorAmong(ctx, listeningAddresses(a.pid, held))
 		}
 		return socket != "", nil
 	})
@@ -115,7 +119,7 @@ func (a *attachedProcess) Close() {
 	}
 	a.disconnect(`require('inspector').close()`)
 	closed, _ := poll(context.Background(), gracePeriod, func() (bool, error) {
-		return !slices.Contains(listeningAddresses(a.pid), a.opened), nil
+		return !slices.Contains(listeningAddresses(a.pid, openFiles(a.pid)), a.opened), nil
 	})
 	if !closed {
 		a.opts.Note(fmt.Sprintf("process %d is busy. Its inspector at %s closes when it next runs JavaScript.", a.pid, a.opened))

@@ -79,9 +79,11 @@ func TestAttachClosesWhatItOpened(t *testing.T) {
 		}
 		tr.checkHolds(1, "served 1")
 		tr.checkServes(address, "served 2")
-		closed, _ := poll(t.Context(), 10*time.Second, func() (bool, error) { return slices.Equal(listeningAddresses(pid), []string{address}), nil })
+		closed, _ := poll(t.Context(), 10*time.Second, func() (bool, error) {
+			return slices.Equal(listeningAddresses(pid, openFiles(pid)), []string{address}), nil
+		})
 		if !closed {
-			t.Errorf("listening on %q, want only %s", listeningAddresses(pid), address)
+			t.Errorf("listening on %q, want only %s", listeningAddresses(pid, openFiles(pid)), address)
 		}
 	}
 }

@@ -228,7 +228,7 @@ func (n *launchedNode) awaitServer(ctx context.Context) error {
 }
 
 // serves reports whether the process listens on a port besides the inspector's.
-func (c card) serves() bool { return len(listeningAddresses(c.PID)) > 1 }
+func (c card) serves() bool { return len(listeningAddresses(c.PID, openFiles(c.PID))) > 1 }
 
 // cards returns the Node processes that are running, oldest first.
 func (n *launchedNode) cards() []card {

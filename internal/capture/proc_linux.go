@@ -93,15 +93,21 @@ func openInspector(pid int) error {
 	return nil
 }
 
-// listeningAddresses returns a host:port for each TCP socket on which the process listens,
-// by descriptor, which puts those that were opened at its start first.
-func listeningAddresses(pid int) []string {
+// openFiles returns the process's descriptors by what they lead to, such as "socket:[4711]".
+func openFiles(pid int) map[string]int {
 	descriptors := map[string]int{}
 	entries, _ := os.ReadDir(procPath(pid, "fd"))
 	for _, entry := range entries {
 		link, _ := os.Readlink(procPath(pid, "fd/"+entry.Name()))
 		descriptors[link], _ = strconv.Atoi(entry.Name())
 	}
+	return descriptors
+}
+
+// listeningAddresses returns a host:port for each of some open files that is a listening TCP socket,
+// by descriptor, which puts those that were opened at the start first. The kernel's table may
+// skip one while other sockets come and go.
+func listeningAddresses(pid int, descriptors map[string]int) []string {
 	const localColumn, stateColumn, inodeColumn, listening = 1, 3, 9, "0A"
 	found := map[string]int{}
 	for _, table := range []string{"net/tcp", "net/tcp6"} {

@@ -13,7 +13,9 @@ func dieWithParent(*syscall.SysProcAttr) {}
 
 func availableMemory() uint64 { return 0 }
 
-func listeningAddresses(int) []string { return nil }
+func openFiles(int) map[string]int { return nil }
+
+func listeningAddresses(int, map[string]int) []string { return nil }
 
 func sharePipe(*os.File) string { return "" }
 

@@ -76,7 +76,10 @@ func (r *remote) connect(ctx context.Context, url string) error {
 func (r *remote) leaveOn(event, farewell string) {
 	inspector.On(r.main, event, func(struct{}) {
 		r.farewell.Store(&farewell)
-		go r.main.Close()
+		go func() {
+			r.main.Drain(100 * time.Millisecond)
+			r.main.Close()
+		}()
 	})
 }
 
@@ -255,13 +258,16 @@ func (r *remote) snapshotMethod(ctx context.Context) (inspector.SnapshotMethod, 
 }
 
 // disconnect undoes what V8 does not undo by itself when a client leaves, and then runs the
-// given code. A program that is still writing a snapshot does not answer in time, but runs
+// given code. A program that is still building a snapshot does not answer in time, but runs
 // it afterwards.
 func (r *remote) disconnect(code string) {
 	if r.main == nil {
 		return
 	}
-	defer r.main.Close()
+	defer r.hangUp()
+	if r.opts.Allocations {
+		r.heap.Send("HeapProfiler.disable", nil) // or it would go on sending events
+	}
 	if r.opts.Allocations && r.isNode {
 		code = `require('v8').setFlagsFromString('--compact');` + code
 	}
@@ -270,4 +276,15 @@ func (r *remote) disconnect(code string) {
 		defer cancel()
 		_ = r.main.Evaluate(ctx, code, nil) // Closing the inspector leaves no way to answer.
 	}
+}
+
+// hangUp closes the connection once the program has nothing more to write to it.
+func (r *remote) hangUp() {
+	r.opts.Progress("waiting for the program to finish what it was asked")
+	r.main.Drain(gracePeriod)
+	if r.heap != r.main && r.isNode {
+		r.main.Send("NodeWorker.disable", nil)
+		r.main.Drain(gracePeriod)
+	}
+	r.main.Close()
 }

@@ -46,7 +46,7 @@ type Session struct {
 
 	mu       sync.Mutex
 	lastID   int
-	pending  map[int]chan message
+	pending  map[int]chan message // nil if nobody waits for the reply
 	handlers map[string]func(params json.RawMessage)
 	workers  map[string]*Session // by session id
 
@@ -218,9 +218,7 @@ func (s *Session) post(method string, params Params, reply chan message) error {
 	s.mu.Lock()
 	s.lastID++
 	id := s.lastID
-	if reply != nil {
-		s.pending[id] = reply
-	}
+	s.pending[id] = reply
 	s.mu.Unlock()
 	return s.send(request{ID: id, Method: method, Params: params})
 }

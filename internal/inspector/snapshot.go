@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -44,6 +45,8 @@ func (s *Session) Snapshot(ctx context.Context, method SnapshotMethod, w io.Writ
 // snapshotStream passes chunks from the reading goroutine to Snapshot's writer. Chunks
 // that nobody waits for are dropped, which keeps the connection usable.
 type snapshotStream struct {
+	chunks atomic.Int64 // dropped ones too
+
 	mu    sync.Mutex
 	w     io.Writer
 	built func()
@@ -68,6 +71,7 @@ func (s *snapshotStream) close() (whole bool, err error) {
 
 // add takes a chunk as a JSON string. It fails only if that is malformed.
 func (s *snapshotStream) add(quoted []byte) error {
+	s.chunks.Add(1)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.w == nil || s.err != nil {
