@@ -322,3 +322,27 @@ func ExampleCompare() {
 	}
 	// Output: leak requestsInFlight IncomingMessage [100 200 300]
 }
+
+func TestAddressesAsIDsAreNoSignOfStaying(t *testing.T) {
+	const wrap = "Node / TCPSocketWrap"
+	p := h.NewProgram()
+	open := variable(p, "open", "Array")
+	var graphs []*snapshot.Graph
+	for round := range 3 {
+		open.Elements = nil
+		for range 20 * (round + 1) {
+			push(open, h.New(wrap, "socket", h.New("TCP")))
+		}
+		g := p.Snapshot()
+		for n := range snapshot.Node(g.NodeCount()) {
+			if g.Name(n) == wrap {
+				g.IDs[n] = snapshot.ID(1<<30 - 64*(int(n)+1000*round))
+			}
+		}
+		graphs = append(graphs, g)
+	}
+	report, err := diff.Compare(t.Context(), sources(graphs...), diff.Options{})
+	if err != nil || !report.SameIDs || len(report.Findings) > 0 {
+		t.Errorf("%+v, %v", report, err)
+	}
+}

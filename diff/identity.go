@@ -38,6 +38,12 @@ func isLandmark(g *snapshot.Graph, n snapshot.Node) bool {
 	return (t == snapshot.Closure || t == snapshot.Object) && g.Sizes.Of(n) > 0 && (g.IDs[n]%2 == 1 || g.FromBun())
 }
 
+// isNodesOwn reports whether n is one of Node's C++ objects or roots, all of which count as new in
+// each snapshot. That is how Node numbers them, except that old versions use their addresses.
+func isNodesOwn(g *snapshot.Graph, n snapshot.Node) bool {
+	return g.Types[n] == snapshot.Synthetic || g.Strings.HasPrefix(g.Names[n], "Node / ")
+}
+
 func mark(seed maphash.Seed, g *snapshot.Graph, n snapshot.Node) uint64 {
 	// The ends of names drift with the way of capturing.
 	const stable = 6
@@ -54,11 +60,11 @@ func identify(seed maphash.Seed, g *snapshot.Graph) identity {
 	if g.Engine != nil {
 		i.interval = g.Engine.Interval
 	}
-	var odd, even snapshot.ID
-	for _, id := range g.IDs {
-		odd, even = max(odd, id*(id%2)), max(even, id*(1-id%2))
+	for n, id := range g.IDs {
+		if id > i.horizon[id%2] && (id%2 == 1 || !isNodesOwn(g, snapshot.Node(n))) {
+			i.horizon[id%2] = id
+		}
 	}
-	i.horizon = horizon{even, odd}
 	named := column.NewBits(g.Strings.Len())
 	for n := snapshot.Node(0); int(n) < g.NodeCount() && len(i.landmarks) < mostLandmarks; n++ {
 		if name := uint32(g.Names[n]); !named.Has(name) && isLandmark(g, n) {

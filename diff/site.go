@@ -122,10 +122,6 @@ func (f *siteFinder) addObjects(p place.ID, t trend) {
 		if rise.verdict == "" || rise.total < fewestLeaked && rise.total < t.total && !f.inProportion(above, top) {
 			break
 		}
-		// Node numbers its C++ objects by their addresses, which new ones take over.
-		if f.aged && f.places.Plumbing(p) && f.places.Plumbing(top) && !f.places.Plumbing(above) && !f.objects(above).stays() {
-			return
-		}
 		if top = above; rise.verdict != Leak || rise.total > 4*t.total {
 			t = t.weaken(cmp.Or(rise.doubt, turnover))
 		}
