@@ -110,13 +110,7 @@ type Heap struct {
 	steps     int
 }
 
-// New returns an empty heap. Close frees it.
-func New(client Client, options Options) (*Heap, error) {
-	h := new(Heap)
-	return h, h.Init(client, options)
-}
-
-// Init is New for a Heap that is part of another struct.
+// Init makes h an empty heap. Close frees it.
 func (h *Heap) Init(client Client, options Options) error {
 	if options.Limit <= 0 {
 		options.Limit = DefaultLimit

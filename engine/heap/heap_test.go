@@ -28,9 +28,8 @@ type modelCell struct {
 const tableEntries = 3
 
 func newWorld(t interface{ Fatal(...any) }, options Options) *world {
-	w := &world{model: map[uint32]*modelCell{}}
-	var err error
-	if w.Heap, err = New(w, options); err != nil {
+	w := &world{Heap: new(Heap), model: map[uint32]*modelCell{}}
+	if err := w.Init(w, options); err != nil {
 		t.Fatal(err)
 	}
 	return w

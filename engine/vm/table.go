@@ -201,8 +201,17 @@ func (c *Cursor) Next() (key, value Value, ok bool) {
 		}
 		c.Cell = c.Cell.Item(heap.TableNext)
 	}
-	for e := c.Cell.Entries()[c.Position*heap.TableStride:]; len(e) > 0; e = e[heap.TableStride:] {
+	entries, fromStart := c.Cell.Entries(), c.Position == 0
+	// A cache that evicts its oldest entry would pass the same holes each time, so the first
+	// of them remembers how many follow.
+	if fromStart && len(entries) > 0 && entries[0] == Hole && entries[1].IsInt() {
+		c.Position = entries[1].Int()
+	}
+	for e := entries[c.Position*heap.TableStride:]; len(e) > 0; e = e[heap.TableStride:] {
 		if c.Position++; e[0] != Hole {
+			if fromStart && c.Position > 1 {
+				entries[1] = Int(c.Position - 1)
+			}
 			return e[0], e[1], true
 		}
 	}

@@ -27,3 +27,14 @@ throws(TypeError, () => new Proxy(Object.freeze({ a: 1 }), { get: () => 2 }).a);
 const day = new Date(Date.UTC(2024, 1, 29));
 day.setUTCFullYear(2025);
 same([day.toISOString(), day.getUTCDay(), new Date('nonsense').getTime()], ['2025-03-01T00:00:00.000Z', 6, NaN]);
+
+// A Map as a cache that evicts its oldest entry, against a list.
+const recent = new Map(), order = [];
+for (let i = 0, seed = 1; i < 400; i++) {
+  const used = (seed = seed * 48271 % 2147483647) % 30;
+  if (recent.delete(used)) order.splice(order.indexOf(used), 1);
+  recent.set(used, i);
+  order.push(used);
+  if (recent.size > 12) recent.delete(recent.keys().next().value), order.shift();
+  same([...recent.keys()], order);
+}
