@@ -63,8 +63,10 @@ func main() {
 	data := flag.String("data", filepath.Join(os.TempDir(), "heapscope-bench"), "`folder` in which snapshots are made and kept")
 	shapes := flag.String("shapes", usualShapes, "shapes of generate.js, or of unusual.js: map,names,dict,classes,tree,compiler")
 	megabytes := flag.String("size", "100", "megabytes of the last snapshot")
-	runs := flag.Int("runs", 5, "runs of each command, of which the median counts")
-	limit := flag.Duration("limit", time.Minute, "time after which a command is given up")
+	var m method
+	flag.IntVar(&m.runs, "runs", 5, "timed runs of each command, of which the median counts")
+	flag.DurationVar(&m.limit, "limit", time.Minute, "time after which a command is given up")
+	flag.DurationVar(&m.idle, "idle", 0, "pause between a command's warm-up and its timed run")
 	peers := flag.String("peers", "rust,devtools,memlab,vscode", "analyzers to compare with; ratios are to the first")
 	rust := flag.String("rust", filepath.Join(peersFolder, "node_modules/@heap-snapshot/linux-x64/heap-snapshot"), "`command` that starts the Rust analyzer")
 	flag.Parse()
@@ -86,7 +88,7 @@ func main() {
 				}
 				prepare("node", filepath.Join(peersFolder, generator), shape, *megabytes, folder)
 			}
-			t.add(job, shape, race(chosen, job, files, *runs, *limit))
+			t.add(job, shape, m.race(chosen, job, files))
 		}
 		t.mean(job)
 	}
@@ -105,14 +107,20 @@ type result struct {
 	failure string
 }
 
+// method is how commands are timed.
+type method struct {
+	runs        int
+	limit, idle time.Duration
+}
+
 // race runs the analyzers in turns, so that all meet the same machine, and returns each one's median.
-func race(chosen []analyzer, job string, files map[string]string, runs int, limit time.Duration) []result {
+func (m method) race(chosen []analyzer, job string, files map[string]string) []result {
 	all := make([][]result, len(chosen))
-	for run := range runs {
+	for run := range m.runs {
 		for i, a := range chosen {
 			// Against a run of many seconds, noise does not matter.
 			if run == 0 || all[i][0].failure == "" && (i < 2 || all[i][0].time < 2*time.Second) {
-				all[i] = append(all[i], measure(a.commands[job], files, limit))
+				all[i] = append(all[i], m.warmAndMeasure(a.commands[job], files))
 			}
 		}
 	}
@@ -122,6 +130,17 @@ func race(chosen []analyzer, job string, files map[string]string, runs int, limi
 		medians[i] = results[len(results)/2]
 	}
 	return medians
+}
+
+// warmAndMeasure runs a command twice and keeps the second time. That of the first depends on what
+// ran before it: whether the files are still cached, and whether a virtual machine still has its
+// free memory or has given it back to the host.
+func (m method) warmAndMeasure(command []string, files map[string]string) result {
+	if warmUp := measure(command, files, m.limit); warmUp.failure != "" {
+		return warmUp
+	}
+	time.Sleep(m.idle)
+	return measure(command, files, m.limit)
 }
 
 func measure(command []string, files map[string]string, limit time.Duration) result {
