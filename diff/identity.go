@@ -54,8 +54,8 @@ func mark(seed maphash.Seed, g *snapshot.Graph, n snapshot.Node) uint64 {
 func identify(seed maphash.Seed, g *snapshot.Graph) identity {
 	const mostLandmarks = 2000
 	i := identity{
-		fingerprint: fingerprint{nodes: g.NodeCount(), edges: g.EdgeCount(), size: g.TotalSize()},
-		landmarks:   make(map[snapshot.ID]uint64, mostLandmarks),
+		nodes: g.NodeCount(), edges: g.EdgeCount(), size: g.TotalSize(),
+		landmarks: make(map[snapshot.ID]uint64, mostLandmarks),
 	}
 	if g.Engine != nil {
 		i.interval = g.Engine.Interval

@@ -19,7 +19,7 @@ func fullReportOn(name string) *diff.Report {
 	declared := &diff.Declared{Name: name, Location: at}
 	f := &r.Findings[0]
 	f.Holder.Location.Source, f.AllocatedAt, f.Doubt = name, at, name
-	f.AlsoHeldBy = []diff.OtherHolder{{Holder: place.Holder{Name: name, Location: at}}}
+	f.AlsoHeldBy = []diff.OtherHolder{{Name: name, Location: at}}
 	f.Callback = &place.Object{Class: "Function", Detail: name, Node: 99}
 	f.Detached = &diff.DetachedNodes{Count: 1, Element: name}
 	f.Unused = &diff.Disuse{Evidence: diff.DeadVariable, Variable: declared, CapturedBy: declared, KeptBy: declared}

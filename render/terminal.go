@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/lipgloss"
+	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/heapscope/heapscope/snapshot/inspect"
@@ -43,16 +43,16 @@ type terminal struct {
 }
 
 func newTerminal(w io.Writer, opts TextOptions) *terminal {
-	style := lipgloss.NewRenderer(w).NewStyle()
+	style := lipgloss.NewStyle()
 	return &terminal{
 		TextOptions: opts, out: w,
 		strong: style.Bold(true), faint: style.Faint(true),
-		alarm: style.Bold(true).Foreground(lipgloss.Color("1")), doubt: style.Bold(true).Foreground(lipgloss.Color("3")),
+		alarm: style.Bold(true).Foreground(lipgloss.Red), doubt: style.Bold(true).Foreground(lipgloss.Yellow),
 	}
 }
 
 func (t *terminal) flush() error {
-	_, err := io.WriteString(t.out, t.String())
+	_, err := lipgloss.Fprint(t.out, t.String())
 	return err
 }
 

@@ -179,7 +179,7 @@ func freePort(t *testing.T) string {
 // firstMissing returns the first shown line that was not printed in its turn. Sizes, ids, counts
 // of ten or more and spacing may differ, and a line "…" stands for any.
 func firstMissing(shown, printed string) string {
-	varying := regexp.MustCompile(`[\d.,]+ [kMG]?B\b|\b[0-9a-f]{8}\b|([^:\d])\d[\d,]+`)
+	varying := regexp.MustCompile(`(^|[^:\d])(?:[\d.,]+ [kMG]?B\b|\b[0-9a-f]{8}\b|\d[\d,]+)`)
 	outline := func(line string) string {
 		return strings.Join(strings.Fields(varying.ReplaceAllString(line, "${1}N")), " ")
 	}

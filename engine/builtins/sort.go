@@ -11,6 +11,9 @@ func requireComparator(vm *VM, f Value) {
 func arraySort(vm *VM, args Args) Value {
 	requireComparator(vm, args.At(0))
 	o, length := thisArrayLike(vm, args)
+	if length <= 1 {
+		return o
+	}
 	held := vm.Hold(o)
 	values := make([]Value, 0, min(length, 1<<16))
 	for i := range length {

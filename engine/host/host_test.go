@@ -67,7 +67,7 @@ func read(t *testing.T, file string) string {
 	return strings.ReplaceAll(string(data), "\r\n", "\n")
 }
 
-// forEachScript visits the scripts and archives in testdata/same, with what Node 24 printed for each.
+// forEachScript visits the scripts and archives in testdata/same, with what Node 26 printed for each.
 func forEachScript(t *testing.T, visit func(t *testing.T, script, want string)) {
 	outputs, _ := filepath.Glob("testdata/same/*.out")
 	if len(outputs) == 0 {
@@ -110,11 +110,6 @@ func TestPrintsWhatNodePrinted(t *testing.T) {
 func TestNodeStillPrintsThat(t *testing.T) {
 	node := testenv.Node(t)
 	forEachScript(t, func(t *testing.T, script, want string) {
-		if strings.Contains(t.Name(), "24") {
-			if err := exec.Command(node, "-e", "process.exit(parseInt(process.versions.node) - 24)").Run(); err != nil {
-				t.Skip("only Node 24 prints this")
-			}
-		}
 		got, err := exec.Command(node, script).Output()
 		if err != nil {
 			t.Error(err)

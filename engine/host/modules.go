@@ -28,7 +28,7 @@ type modules struct {
 
 func newModules() modules {
 	return modules{
-		resolver: resolver{found: map[request]string{}, types: map[string]string{}},
+		found: map[request]string{}, types: map[string]string{},
 		imported: map[string]bool{},
 		compiled: map[string]js.Root{},
 	}

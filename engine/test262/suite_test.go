@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 )
 
 // leftOut are the features that the engine does not aim at.
@@ -27,11 +27,12 @@ var leftOut = []string{
 	"import-bytes", "import-defer", "import-text", "iterator-chunking", "iterator-includes",
 	"iterator-sequencing", "joint-iteration", "json-parse-with-source", "legacy-regexp",
 	"nonextensible-applies-to-private", "source-phase-imports", "source-phase-imports-module-source",
-	"uint8array-base64", "upsert",
+	"regexp-buffer-boundaries", "uint8array-base64", "upsert",
 }
 
-// newerUnicode are the tests that need later tables than Go's.
-var newerUnicode = []string{"-unicode-15.1.", "-unicode-16.", "-unicode-17."}
+// changedLater are the tests of rules that changed after ECMAScript 2025, which no feature name marks.
+// The engine keeps the rule of 2025, as Node 26 does.
+var changedLater = regexp.MustCompile(`Promise/try/avoids-wrap|DataView/prototype/byte(Length|Offset)/(detached-buffer|resizable-array-buffer-)`)
 
 // A testCase is one file of the suite, with its front matter. See the suite's INTERPRETING.md.
 type testCase struct {
@@ -71,8 +72,7 @@ func listCases(t *testing.T, root string) (paths []string) {
 	tests, selected := os.DirFS(filepath.Join(root, "test")), regexp.MustCompile(*only)
 	for _, part := range []string{"annexB", "built-ins", "language"} {
 		err := fs.WalkDir(tests, part, func(path string, _ fs.DirEntry, err error) error {
-			inPath := func(text string) bool { return strings.Contains(path, text) }
-			if strings.HasSuffix(path, ".js") && !inPath("_FIXTURE") && !slices.ContainsFunc(newerUnicode, inPath) &&
+			if strings.HasSuffix(path, ".js") && !strings.Contains(path, "_FIXTURE") && !changedLater.MatchString(path) &&
 				selected.MatchString(path) {
 				paths = append(paths, path)
 			}

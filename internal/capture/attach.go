@@ -23,7 +23,7 @@ type attachedProcess struct {
 
 // Process is a target that attaches to a running Node process.
 func Process(pid int, opts Options) Target {
-	return &attachedProcess{remote: remote{opts: opts, name: fmt.Sprintf("process %d", pid)}, pid: pid}
+	return &attachedProcess{opts: opts, name: fmt.Sprintf("process %d", pid), pid: pid}
 }
 
 func (a *attachedProcess) Start(ctx context.Context, _ *Folder) (Program, error) {
@@ -134,7 +134,7 @@ type openInspectorTarget struct {
 
 // Inspector is a target that attaches to an open inspector: HOST:PORT, PORT or a ws:// URL.
 func Inspector(address string, opts Options) Target {
-	return &openInspectorTarget{remote: remote{opts: opts, name: "the program at " + address}, address: address}
+	return &openInspectorTarget{opts: opts, name: "the program at " + address, address: address}
 }
 
 func (t *openInspectorTarget) Start(ctx context.Context, _ *Folder) (Program, error) {

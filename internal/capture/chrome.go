@@ -33,7 +33,7 @@ type page struct {
 // that runs in the loaded page and defines window.step. With no executable, Chrome is
 // looked for in the usual places.
 func Page(address, scenario, executable string, opts Options) Target {
-	return &page{remote: remote{opts: opts, name: "the page"}, address: address, scenario: scenario, executable: executable}
+	return &page{opts: opts, name: "the page", address: address, scenario: scenario, executable: executable}
 }
 
 // FindChrome returns the path of an installed Chrome, Chromium or Edge.

@@ -53,12 +53,12 @@ func (c card) String() string {
 // NodeScript is a target that runs a script, with its arguments, on the node in PATH.
 func NodeScript(script string, args []string, opts Options) Target {
 	argv := append([]string{"node", "--expose-gc", "--", script}, args...)
-	return &launchedNode{remote: remote{opts: opts, name: script}, argv: argv, isScript: true}
+	return &launchedNode{opts: opts, name: script, argv: argv, isScript: true}
 }
 
 // NodeCommand is a target that runs a command and captures a Node process that it starts.
 func NodeCommand(argv []string, opts Options) Target {
-	return &launchedNode{remote: remote{opts: opts, name: argv[0]}, argv: argv}
+	return &launchedNode{opts: opts, name: argv[0], argv: argv}
 }
 
 func (n *launchedNode) Start(ctx context.Context, _ *Folder) (Program, error) {

@@ -3,12 +3,11 @@ package inspector
 import (
 	"bytes"
 	"context"
+	"encoding/json/jsontext"
 	"errors"
 	"io"
 	"sync"
 	"sync/atomic"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 const chunkEvent = "HeapProfiler.addHeapSnapshotChunk"

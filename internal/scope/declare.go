@@ -166,8 +166,7 @@ func (r *resolver) declareFunction(f *Function, offset int) {
 func (r *resolver) hoistBlockFunctions() {
 	for _, f := range r.blockFunctions {
 		block := f.Binding.Scope
-		isArguments := f.Name == "arguments" && f.Parent.Kind >= Ordinary && f.Parent.Kind != Arrow
-		if isArguments || blocksVar(block.Parent, f.Name) || isParameter(f.Parent.Scope.Lookup(f.Name)) {
+		if blocksVar(block.Parent, f.Name) || isParameter(f.Parent.Scope.Lookup(f.Name)) {
 			continue
 		}
 		v, isNew := r.hoist(block, f.Name, f.Binding.Offset)

@@ -19,7 +19,7 @@ import (
 
 // CheckedRelease is the Go release whose initTask, in runtime/proc.go, is known to be the one below.
 // Built with another, go-graphviz starts before main, as it does in any program.
-const CheckedRelease = "go1.26"
+const CheckedRelease = "go1.27"
 
 // asked is given its value by a main package, through the linker, as no code of that package runs
 // early enough. While Ensure runs, such a program must start no process and make no temporary file.

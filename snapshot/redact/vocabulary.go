@@ -25,7 +25,7 @@ type vocabulary struct {
 func newVocabulary() vocabulary {
 	v := vocabulary{map[string]bool{}, map[string]bool{}, map[string]map[string]bool{}}
 	// What V8, Node and JavaScriptCore call their own objects, where no function may prove it.
-	for _, word := range strings.Fields(`__proto__ native_bind global Window Generator AsyncGenerator Iterator Helper Module
+	for word := range strings.FieldsSeq(`__proto__ native_bind global Window Generator AsyncGenerator Iterator Helper Module
 		Math JSON Reflect Atomics Intl WebAssembly JSLexicalEnvironment JSModuleEnvironment
 		Object Array Map Set WeakMap WeakSet Promise`) {
 		v.words[word] = true

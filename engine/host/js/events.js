@@ -157,7 +157,6 @@ Object.assign(EventEmitter.prototype, {
       if (listeners !== listener && listeners.listener !== listener) return this;
       if (--this._eventsCount === 0) this._events = Object.create(null);
       else delete events[type];
-      listener = listeners.listener ?? listener; // Node unwraps a once listener only here.
     } else {
       let i = listeners.length - 1;
       while (i >= 0 && listeners[i] !== listener && listeners[i].listener !== listener) i--;
@@ -165,7 +164,7 @@ Object.assign(EventEmitter.prototype, {
       listeners.splice(i, 1);
       if (listeners.length === 1) events[type] = listeners[0];
     }
-    if (this._events.removeListener !== undefined) this.emit('removeListener', type, listener);
+    if (this._events.removeListener !== undefined) this.emit('removeListener', type, listener.listener ?? listener);
     return this;
   },
 

@@ -53,7 +53,7 @@ function run(module, code) {
     try {
       module.exports = JSON.parse(code);
     } catch (error) {
-      throw new SyntaxError(`${module.filename}: ${error.message}`);
+      throw new SyntaxError(`${module.filename}: ${error.message}`, { cause: error });
     }
   }
 }

@@ -27,8 +27,8 @@ hrtime.bigint = () => BigInt(Math.round(binding.now() * 1e6));
 const process = module.exports = Object.assign(new EventEmitter(), {
   title: 'heapscope',
   // Libraries choose their code by the version, and this is the Node that the library follows.
-  version: 'v24.0.0',
-  versions: { node: '24.0.0' },
+  version: 'v26.0.0',
+  versions: { node: '26.0.0' },
   release: { name: 'node' },
   platform: system === 'windows' ? 'win32' : system,
   arch: processor === 'amd64' ? 'x64' : processor,

@@ -80,8 +80,13 @@ class Inspection {
   value(value, level) {
     if (Object(value) !== value) return this.primitive(value);
     const receiver = value;
-    while (binding.brand(value) === 'Proxy') value = binding.internals(value);
-    if (value === null) return '<Revoked Proxy>';
+    let proxies = 0;
+    for (; binding.brand(value) === 'Proxy'; proxies++) value = binding.internals(value);
+    const inProxies = (text) => 'Proxy('.repeat(proxies) + text + ')'.repeat(proxies);
+    if (value === null) {
+      proxies--;
+      return inProxies('<Revoked Proxy>');
+    }
     const method = this.options.customInspect && value[custom];
     if (typeof method === 'function' && method !== inspect && value.constructor?.prototype !== value) {
       const depth = this.depth - level;
@@ -89,7 +94,7 @@ class Inspection {
       if (typeof shown === 'string') return this.indented(shown);
       if (shown !== receiver) return this.value(shown, level);
     }
-    if (!this.open.includes(value)) return this.object(value, level);
+    if (!this.open.includes(value)) return inProxies(this.object(value, level));
     if (!this.circular.has(value)) this.circular.set(value, this.circular.size + 1);
     return `[Circular *${this.circular.get(value)}]`;
   }

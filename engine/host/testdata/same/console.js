@@ -30,3 +30,8 @@ console.groupEnd();
 console.count(); console.count(); console.count('other');
 console.dir({ a: { b: { c: { d: 1 } } } }, { depth: null });
 console.log(util.inspect({ b: 1, a: [1] }, { sorted: true, compact: false }), util.inspect('q'), util.inspect([[1]], { depth: 0 }));
+
+const revocable = Proxy.revocable({}, {});
+const aroundRevoked = new Proxy(revocable.proxy, {});
+revocable.revoke();
+console.log(new Proxy(new Proxy([1], {}), {}), revocable.proxy, aroundRevoked);
