@@ -117,6 +117,17 @@ func TestSourceOnDisk(t *testing.T) {
 	}
 }
 
+func TestSourceOfMegabytesOnDisk(t *testing.T) {
+	for _, filler := range []string{"ascii", "é→"} {
+		source := "function make(dead, live) { (() => dead)(); return () => live; }\nglobalThis.kept = make([1], [2]); // " +
+			strings.Repeat(filler, 1<<20)
+		b := runOnNode(t, writeFile(t, filepath.Join(t.TempDir(), "bundle.js"), source))
+		if got := deadNames(b.open("")); !slices.Equal(got, []string{"dead"}) {
+			t.Errorf("%s: dead = %q", filler, got)
+		}
+	}
+}
+
 func TestDeclarations(t *testing.T) {
 	b := runOnNode(t, writeFile(t, filepath.Join(t.TempDir(), "store.mjs"), `export const other = { rows: [] };
 class Store {

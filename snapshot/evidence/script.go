@@ -218,7 +218,10 @@ func (s sample) fits(t *text) bool {
 	if s.external {
 		least, most = 0, 96
 	}
-	return least <= s.size-units && s.size-units <= most || least <= s.size-2*units && s.size-2*units <= most
+	// Node 26 keeps a source of megabytes outside the heap, and nothing but this header shows it.
+	const externalHeader = 32
+	isHeader := func(bytes int) bool { return least <= bytes && bytes <= most || bytes == externalHeader }
+	return isHeader(s.size-units) || isHeader(s.size-2*units)
 }
 
 // offsetOf turns a position in the script's file into an offset in its text.
