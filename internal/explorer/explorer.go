@@ -13,6 +13,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/heapscope/heapscope/diff"
 	"github.com/heapscope/heapscope/snapshot"
@@ -38,6 +39,8 @@ type heap struct {
 	*inspect.Heap
 	summary *inspect.Summary
 	index   int // in the series
+	// explained is the latest answer of the view "why", whose page asks for its picture next.
+	explained atomic.Pointer[inspect.Explanation]
 }
 
 // Open finds the leaks in a series, if it has several snapshots, and prepares the last for questions.
@@ -87,7 +90,7 @@ func (s *Series) prepare(g *snapshot.Graph, index int) *heap {
 	// Only the views why and search need these, and they are some clicks away.
 	go h.Incoming()
 	go h.RetainedSizes()
-	return &heap{h, summary, index}
+	return &heap{Heap: h, summary: summary, index: index}
 }
 
 // Notes say what was odd about the snapshots.

@@ -137,6 +137,21 @@ func TestViewsOfASeries(t *testing.T) {
 	tabs.Wait()
 }
 
+func TestThePictureIsOfTheObjectAskedFor(t *testing.T) {
+	t.Parallel()
+	s := serve(t, leakingServer(t, "")[2])
+	for _, name := range []string{"IncomingMessage", "Server"} {
+		target, err := s.last.FindTarget(name)
+		check(t, err)
+		id := s.last.IDs[target.Nodes[0]]
+		first := s.get(link("why.svg", "id", id))
+		s.expect(link("why", "id", id), http.StatusOK, name)
+		if first.status != http.StatusOK || s.get(link("why.svg", "id", id)).body != first.body {
+			t.Errorf("the picture of %s depends on the page before it", name)
+		}
+	}
+}
+
 func TestAnEarlierSnapshotThatIsGoneSpoilsNoOther(t *testing.T) {
 	t.Parallel()
 	sources := leakingServer(t, "")[:2]

@@ -26,10 +26,16 @@ func whyPicture(r *request) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
-	return picture(r, func(w io.Writer) error { return render.WhyDOT(w, explain(r, n)) })
+	x := r.explained.Load()
+	if x == nil || x.Example.Node != n {
+		x = explain(r, n)
+	}
+	return picture(r, func(w io.Writer) error { return render.WhyDOT(w, x) })
 }
 
 // explain tells no strings, as people save the picture for a bug report.
 func explain(r *request, n snapshot.Node) *inspect.Explanation {
-	return r.Why(inspect.Target{Nodes: []snapshot.Node{n}}, false)
+	x := r.Why(inspect.Target{Nodes: []snapshot.Node{n}}, false)
+	r.explained.Store(x)
+	return x
 }

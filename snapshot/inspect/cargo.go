@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/heapscope/heapscope/internal/column"
 	"github.com/heapscope/heapscope/snapshot"
@@ -78,8 +79,11 @@ func (c *cargo) gather() []snapshot.Node {
 				if c.has(n) || c.At(n) == place.Nowhere || c.IsGlobalCell(n) {
 					continue
 				}
-				owner, isNew := c.Owner(n), !met.Has(uint32(n))
-				met.Add(uint32(n))
+				isNew := !met.Has(uint32(n))
+				if met.Add(uint32(n)); len(c.nodes) == 1 {
+					continue // no crowd belongs to a single object
+				}
+				owner := c.Owner(n)
 				if c.From(owner) == snapshot.Root || c.g.Types[owner] == snapshot.Synthetic {
 					continue
 				}
@@ -131,8 +135,7 @@ func (c *cargo) gather() []snapshot.Node {
 // independent returns the retainers that a root leads to without the cargo, and notes the way
 // wherever that is not their own path.
 func (c *cargo) independent(retainers []snapshot.Node) []snapshot.Node {
-	paths := &pathTest{cargo: c, clear: c.newSet(), blocked: slices.Clone(c.inside)}
-	paths.clear.Add(uint32(snapshot.Root))
+	paths := c.newPathTest()
 	// doubtful is what is on some way to a retainer, and has its own path through the cargo.
 	doubtful := c.newSet()
 	var open, freed []snapshot.Node
@@ -148,10 +151,8 @@ func (c *cargo) independent(retainers []snapshot.Node) []snapshot.Node {
 		}
 		c.detours[n], freed = before, append(freed, n)
 	}
-	for _, n := range retainers {
-		if !paths.isClear(n) {
-			doubt(n)
-		}
+	for _, n := range c.behind(retainers) {
+		doubt(n)
 	}
 	for i := 0; i < len(open); i++ {
 		n, best := open[i], snapshot.Root
@@ -194,10 +195,35 @@ func (c *cargo) independent(retainers []snapshot.Node) []snapshot.Node {
 	return slices.DeleteFunc(retainers, func(n snapshot.Node) bool { return doubtful.Has(uint32(n)) })
 }
 
+// behind returns, in order, the nodes whose own path leads through the cargo.
+func (c *cargo) behind(nodes []snapshot.Node) (found []snapshot.Node) {
+	var merging sync.Mutex
+	column.Split(len(nodes), func(from, to int) {
+		paths := c.newPathTest()
+		var part []snapshot.Node
+		for _, n := range nodes[from:to] {
+			if !paths.isClear(n) {
+				part = append(part, n)
+			}
+		}
+		merging.Lock()
+		defer merging.Unlock()
+		found = append(found, part...)
+	})
+	slices.Sort(found)
+	return found
+}
+
 // pathTest remembers whose own path leads through the cargo.
 type pathTest struct {
 	*cargo
 	clear, blocked column.Bits
+}
+
+func (c *cargo) newPathTest() *pathTest {
+	p := &pathTest{cargo: c, clear: c.newSet(), blocked: slices.Clone(c.inside)}
+	p.clear.Add(uint32(snapshot.Root))
+	return p
 }
 
 func (p *pathTest) isClear(n snapshot.Node) bool {
@@ -258,6 +284,7 @@ func (c *cargo) grips() []*grip {
 	var latest *grip
 	var latestKey key
 	direct := c.newSet()
+	at, internal := place.Nowhere, false
 	for _, n := range c.retainers {
 		var repeated []snapshot.Link
 		if owner := c.Owner(n); c.Repeats(n) && !c.has(owner) {
@@ -268,8 +295,10 @@ func (c *cargo) grips() []*grip {
 				direct.Add(uint32(link.To()))
 			}
 		}
-		at, labelOf := c.At(n), c.Labeller(n)
-		internal := c.Internal(at)
+		if c.At(n) != at {
+			at, internal = c.At(n), c.Internal(c.At(n))
+		}
+		labelOf := c.Labeller(n)
 		for e, link := range c.g.Edges(n) {
 			if to := link.To(); !c.has(to) || !retain.Keeps(link) || direct.Has(uint32(to)) {
 				continue
