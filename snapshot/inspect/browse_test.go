@@ -109,6 +109,10 @@ func TestALongArrayHasEveryPage(t *testing.T) {
 	if found := h.Find("item 9999").Strings(everything()); found.Total != 11 || !strings.HasPrefix(found.Items[0].Edge, "[9999") {
 		t.Errorf("found %+v", found)
 	}
+	near, far := h.ReportStrings(nil, inspect.Page{Limit: 1}), h.ReportStrings(nil, inspect.Page{Offset: length / 2, Limit: 1})
+	if near.Size == 0 || far.Size != near.Size {
+		t.Errorf("the strings have %d bytes on the first page, and %d on a far one", near.Size, far.Size)
+	}
 }
 
 func TestTheTextOfAConcatenatedString(t *testing.T) {

@@ -1,7 +1,7 @@
 package inspect
 
 import (
-	"math"
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -41,59 +41,68 @@ func listOf[T any](ranked List[uint32], convert func(uint32) T) List[T] {
 }
 
 // rank returns a page of what scan adds, highest score first and then lowest item. scan is called
-// on all cores, with ranges that cover 0 to n.
+// on all cores, with ranges within 0 to n, and may be given one again.
 //
 // Nothing is indexed or sorted beforehand. A pass over a column takes tens of milliseconds on a
-// gigabyte's heap, and an index would add seconds to opening it.
+// gigabyte's heap, and an index would add seconds to opening it. For a far page, a sample tells
+// which scores are worth keeping, as in Floyd and Rivest's Select (Communications of the ACM 18(3), 1975).
 func rank(n int, page Page, scan func(r *ranking, from, to int)) List[uint32] {
-	const far = 1 << 12 // keeping more than this many items costs more than counting them first
+	const far = 1 << 12 // keeping more than this many items costs more than the sample
 	offset := min(max(page.Offset, 0), 1<<31)
 	end := offset + min(max(page.Limit, 0), 1<<31)
-	list := List[uint32]{Offset: offset}
-	var model ranking
+	var sampled []scored
 	if offset > far {
-		_, list.Total = gather(n, model, scan)
-		if end = min(end, list.Total); offset >= end {
-			return list
-		}
-		if offset > list.Total/2 {
-			model.flip, offset, end = math.MaxUint64, list.Total-end, list.Total-offset
-		}
-		model.room = min(2*end+slack, list.Total)
+		sampled = sample(n, scan)
 	}
-	model.wanted = end
-	best, total := gather(n, model, scan)
-	best = first(best, end)
-	best = best[len(first(best, offset)):]
-	slices.SortFunc(best, func(a, b scored) int {
-		if a.before(b) == (model.flip == 0) {
-			return -1
+	for margin := len(sampled)/32 + 1; ; margin *= 8 {
+		model := ranking{wanted: end}
+		if low := min(offset/sampleRate, len(sampled)) - margin; low > 0 {
+			model.top, model.hasTop = sampled[low], true
 		}
-		return 1
-	})
-	for _, s := range best {
-		list.Items = append(list.Items, s.item^uint32(model.flip))
+		high := end/sampleRate + margin
+		if high < len(sampled) {
+			model.bar, model.hasBar = sampled[high], true
+		}
+		r := gather(n, model, scan)
+		if r.above > offset || model.hasBar && r.above+len(r.best) < min(end, r.total) {
+			continue // The sample misled.
+		}
+		best := first(r.best, end-r.above)
+		best = best[len(first(best, offset-r.above)):]
+		slices.SortFunc(best, scored.compare)
+		list := List[uint32]{Total: r.total, Offset: offset}
+		for _, s := range best {
+			list.Items = append(list.Items, s.item)
+		}
+		return list
 	}
-	list.Total = total
-	return list
+}
+
+// sampleRate is how many positions a sampled one stands for.
+const sampleRate = 128
+
+// sample returns what scan adds in short ranges that are evenly spread, in order.
+func sample(n int, scan func(r *ranking, from, to int)) []scored {
+	const run = 32
+	r := ranking{wanted: n}
+	for from := 0; from < n; from += run * sampleRate {
+		scan(&r, from, min(from+run, n))
+	}
+	slices.SortFunc(r.best, scored.compare)
+	return r.best
 }
 
 // gather scans with a copy of model on each core, and returns all that they kept and counted.
-func gather(n int, model ranking, scan func(r *ranking, from, to int)) (best []scored, total int) {
+func gather(n int, model ranking, scan func(r *ranking, from, to int)) (all ranking) {
 	var merging sync.Mutex
 	column.Split(n, func(from, to int) {
 		r := model
-		r.best = make([]scored, 0, r.room)
 		scan(&r, from, to)
 		merging.Lock()
 		defer merging.Unlock()
-		if total += r.total; best == nil {
-			best = r.best
-		} else {
-			best = append(best, r.best...)
-		}
+		all.total, all.above, all.best = all.total+r.total, all.above+r.above, append(all.best, r.best...)
 	})
-	return best, total
+	return all
 }
 
 type scored struct {
@@ -105,19 +114,24 @@ func (a scored) before(b scored) bool {
 	return a.score > b.score || a.score == b.score && a.item < b.item
 }
 
-// ranking counts distinct items and keeps, in no order, at least the wanted number of the best.
+func (a scored) compare(b scored) int {
+	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.item, b.item))
+}
+
+// ranking counts distinct items and keeps, in no order, at least the wanted number of the best
+// between top and bar.
 type ranking struct {
-	wanted, total int
-	room          int    // to allocate for best
-	flip          uint64 // all ones turns the order round, for a page that is nearer to the end
-	best          []scored
-	bar           scored // what is not before it cannot be among the wanted
-	hasBar        bool
+	wanted, total  int
+	best           []scored
+	above          int    // how many were before top
+	top            scored // what is before it is only counted
+	bar            scored // what is not before it cannot be among the wanted
+	hasTop, hasBar bool
 }
 
 func (r *ranking) add(score uint64, item uint32) {
 	r.total++
-	if s := (scored{score ^ r.flip, item ^ uint32(r.flip)}); r.wanted > 0 && (!r.hasBar || s.before(r.bar)) {
+	if s := (scored{score, item}); r.wanted > 0 && (!r.hasBar || s.before(r.bar)) {
 		r.keep(s)
 	}
 }
@@ -126,7 +140,9 @@ func (r *ranking) add(score uint64, item uint32) {
 const slack = 1024
 
 func (r *ranking) keep(s scored) {
-	if r.best = append(r.best, s); len(r.best) >= 2*r.wanted+slack {
+	if r.hasTop && s.before(r.top) {
+		r.above++
+	} else if r.best = append(r.best, s); len(r.best) >= 2*r.wanted+slack {
 		kept := first(r.best, r.wanted)
 		r.best, r.bar, r.hasBar = kept, r.best[len(kept)], true
 	}

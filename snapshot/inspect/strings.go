@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/heapscope/heapscope/internal/column"
 	"github.com/heapscope/heapscope/snapshot"
@@ -119,23 +120,26 @@ func (h *Heap) addRuntimeSources(set column.Bits, m *place.Map, flat []snapshot.
 }
 
 func (h *Heap) largestStrings(t *place.Tracer, nodes []snapshot.Node, unlisted column.Bits, page Page) (List[String], uint64) {
-	var total uint64
-	var adding sync.Mutex
-	ranked := rank(len(nodes), page, func(r *ranking, from, to int) {
+	sizes := column.Make[uint64](len(nodes))
+	var total atomic.Uint64
+	column.Split(len(nodes), func(from, to int) {
 		sum := uint64(0)
-		for _, n := range nodes[from:to] {
-			size := h.sizeWithPieces(t.Map, n)
-			if sum += size; !unlisted.Has(uint32(n)) {
-				r.add(size, uint32(n))
+		for i := from; i < to; i++ {
+			sizes[i] = h.sizeWithPieces(t.Map, nodes[i])
+			sum += sizes[i]
+		}
+		total.Add(sum)
+	})
+	ranked := rank(len(nodes), page, func(r *ranking, from, to int) {
+		for i := from; i < to; i++ {
+			if n := uint32(nodes[i]); !unlisted.Has(n) {
+				r.add(sizes[i], n)
 			}
 		}
-		adding.Lock()
-		defer adding.Unlock()
-		total += sum
 	})
 	return listOf(ranked, func(n uint32) String {
 		return h.describeString(t, snapshot.Node(n), h.sizeWithPieces(t.Map, snapshot.Node(n)))
-	}), total
+	}), total.Load()
 }
 
 func (h *Heap) describeString(t *place.Tracer, n snapshot.Node, size uint64) String {
