@@ -43,13 +43,23 @@ func Resize[T any](items []T, n int) []T {
 
 // Split calls work on all cores at once, with ranges that together cover 0 to n, and waits.
 func Split(n int, work func(from, to int)) {
+	Parts(n, func(from, to int) struct{} {
+		work(from, to)
+		return struct{}{}
+	})
+}
+
+// Parts is Split for work that has a result, and returns those of the ranges in order.
+func Parts[T any](n int, work func(from, to int) T) []T {
 	parts := min(runtime.GOMAXPROCS(0), n/worthSplitting+1)
+	results := make([]T, parts)
 	var group sync.WaitGroup
 	for part := 1; part < parts; part++ {
-		group.Go(func() { work(n*part/parts, n*(part+1)/parts) })
+		group.Go(func() { results[part] = work(n*part/parts, n*(part+1)/parts) })
 	}
-	work(0, n/parts)
+	results[0] = work(0, n/parts)
 	group.Wait()
+	return results
 }
 
 // Reuse returns the memory of items, contents included, as another type. Neither may have pointers.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/heapscope/heapscope/internal/column"
 	"github.com/heapscope/heapscope/snapshot"
@@ -196,22 +195,17 @@ func (c *cargo) independent(retainers []snapshot.Node) []snapshot.Node {
 }
 
 // behind returns, in order, the nodes whose own path leads through the cargo.
-func (c *cargo) behind(nodes []snapshot.Node) (found []snapshot.Node) {
-	var merging sync.Mutex
-	column.Split(len(nodes), func(from, to int) {
+func (c *cargo) behind(nodes []snapshot.Node) []snapshot.Node {
+	parts := column.Parts(len(nodes), func(from, to int) (part []snapshot.Node) {
 		paths := c.newPathTest()
-		var part []snapshot.Node
 		for _, n := range nodes[from:to] {
 			if !paths.isClear(n) {
 				part = append(part, n)
 			}
 		}
-		merging.Lock()
-		defer merging.Unlock()
-		found = append(found, part...)
+		return part
 	})
-	slices.Sort(found)
-	return found
+	return slices.Concat(parts...)
 }
 
 // pathTest remembers whose own path leads through the cargo.

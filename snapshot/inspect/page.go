@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math/rand/v2"
 	"slices"
-	"sync"
 
 	"github.com/heapscope/heapscope/internal/column"
 )
@@ -94,14 +93,14 @@ func sample(n int, scan func(r *ranking, from, to int)) []scored {
 
 // gather scans with a copy of model on each core, and returns all that they kept and counted.
 func gather(n int, model ranking, scan func(r *ranking, from, to int)) (all ranking) {
-	var merging sync.Mutex
-	column.Split(n, func(from, to int) {
+	parts := column.Parts(n, func(from, to int) ranking {
 		r := model
 		scan(&r, from, to)
-		merging.Lock()
-		defer merging.Unlock()
-		all.total, all.above, all.best = all.total+r.total, all.above+r.above, append(all.best, r.best...)
+		return r
 	})
+	for _, r := range parts {
+		all.total, all.above, all.best = all.total+r.total, all.above+r.above, append(all.best, r.best...)
+	}
 	return all
 }
 

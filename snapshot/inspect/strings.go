@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/heapscope/heapscope/internal/column"
 	"github.com/heapscope/heapscope/snapshot"
@@ -121,15 +120,15 @@ func (h *Heap) addRuntimeSources(set column.Bits, m *place.Map, flat []snapshot.
 
 func (h *Heap) largestStrings(t *place.Tracer, nodes []snapshot.Node, unlisted column.Bits, page Page) (List[String], uint64) {
 	sizes := column.Make[uint64](len(nodes))
-	var total atomic.Uint64
 	column.Split(len(nodes), func(from, to int) {
-		sum := uint64(0)
 		for i := from; i < to; i++ {
 			sizes[i] = h.sizeWithPieces(t.Map, nodes[i])
-			sum += sizes[i]
 		}
-		total.Add(sum)
 	})
+	var total uint64
+	for _, size := range sizes {
+		total += size
+	}
 	ranked := rank(len(nodes), page, func(r *ranking, from, to int) {
 		for i := from; i < to; i++ {
 			if n := uint32(nodes[i]); !unlisted.Has(n) {
@@ -139,7 +138,7 @@ func (h *Heap) largestStrings(t *place.Tracer, nodes []snapshot.Node, unlisted c
 	})
 	return listOf(ranked, func(n uint32) String {
 		return h.describeString(t, snapshot.Node(n), h.sizeWithPieces(t.Map, snapshot.Node(n)))
-	}), total.Load()
+	}), total
 }
 
 func (h *Heap) describeString(t *place.Tracer, n snapshot.Node, size uint64) String {
